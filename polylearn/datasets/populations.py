@@ -1,0 +1,52 @@
+"""Simulated populations, where the truth is known and fresh rows are free."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cache
+from typing import Any
+
+import numpy as np
+
+from polylearn.arrays import Vector
+from polylearn.checks import whole_number
+from polylearn.holdout import Rows
+from polylearn.model import predictions_of
+from polylearn.scores import residuals
+
+
+@dataclass(frozen=True)
+class Population:
+    """``y = f(x) + noise``, with x uniform from ``low`` to ``high`` and normal noise."""
+
+    name: str
+    f: Callable[[Vector], Vector] = field(repr=False)
+    noise_sd: float
+    low: float
+    high: float
+
+    def sample(self, n: int, seed: int = 0) -> Rows:
+        """Draw ``n`` fresh rows. The same seed gives the same rows."""
+        random = np.random.default_rng(whole_number(seed, "seed"))
+        x = random.uniform(self.low, self.high, whole_number(n, "n", least=1))
+        return Rows(x, self.f(x) + random.normal(0, self.noise_sd, len(x)))
+
+    def true_mse(self, model: Any) -> float:
+        """The MSE over the whole population, of a fitted model or a function of x."""
+        places, weights = _quadrature()
+        x = self.low + (self.high - self.low) * places
+        return (
+            float(weights @ residuals(self.f(x), predictions_of(model, x)) ** 2) + self.noise_sd**2
+        )
+
+
+@cache
+def _quadrature() -> tuple[Vector, Vector]:
+    """Places in [0, 1] and weights that average any polynomial up to degree 127 exactly."""
+    places, weights = np.polynomial.legendre.leggauss(64)
+    return (places + 1) / 2, weights / 2
+
+
+WORKED = Population("worked example", lambda x: 4 - 2 * x + x**2, 2.0, 0.0, 4.0)
+NEARLY_LINEAR = Population("nearly linear", lambda x: 2 + 2 * x + 0.15 * np.sin(x), 1.0, 0.0, 4.0)
+CURVED = Population("curved", lambda x: 2 + 8 * np.sin(0.68 * x), 1.0, 0.0, 4.0)
+WIGGLY = Population("wiggly", lambda x: 4.6 + 0.7 * x + 3.5 * np.cos(3 * (x - 2)), 1.0, 0.0, 4.0)

@@ -1,0 +1,91 @@
+"""A table of numbers with named columns: the features, and the target to predict."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from difflib import get_close_matches
+from textwrap import fill
+
+import numpy as np
+
+from polylearn.arrays import Matrix, Vector
+
+MOST_LISTED = 20
+
+
+def find_column(name: str, names: Sequence[str]) -> int:
+    """The position of ``name`` among ``names``, regardless of case and stray spaces."""
+    if not isinstance(name, str):
+        raise TypeError(f"A column's name is text in quotes, not {name!r}.")
+    wanted, candidates = _plain(name), [_plain(other) for other in names]
+    matches = [i for i, other in enumerate(names) if other == name]
+    matches = matches or [i for i, other in enumerate(candidates) if other == wanted]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise ValueError(f"{len(matches)} columns are named {name!r}. Give each its own name.")
+    nearest = get_close_matches(wanted, candidates, n=1, cutoff=0.4)
+    hint = f" Did you mean {names[candidates.index(nearest[0])]!r}?" if nearest else ""
+    columns = _listed([repr(other) for other in names], most=100)
+    raise ValueError(f"There is no column named {name!r}.{hint} The columns are {columns}.")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Table:
+    """Features ``X`` (one column each) and a target ``y``, with their names.
+
+    ``table["weight"]`` gives one column and ``table[["weight", "year"]]`` several.
+    ``dropped_rows`` has the line numbers of incomplete rows, ``left_out`` says why a column
+    is not a feature, and ``units`` and ``credit`` describe the bundled data.
+    """
+
+    X: Matrix
+    y: Vector
+    feature_names: list[str]
+    target_name: str
+    dropped_rows: list[int] = field(default_factory=list)
+    left_out: Mapping[str, str] = field(default_factory=dict)
+    units: Mapping[str, str] = field(default_factory=dict)
+    credit: str = ""
+
+    def __len__(self) -> int:
+        return len(self.y)
+
+    def __getitem__(self, names: str | Sequence[str]) -> Matrix:
+        if isinstance(names, list | tuple):
+            return np.column_stack([self[name] for name in names])
+        position = find_column(names, [*self.feature_names, self.target_name])  # type: ignore[arg-type]
+        return (self.X[:, position] if position < len(self.feature_names) else self.y).copy()
+
+    def __repr__(self) -> str:
+        facts = {
+            "target": self._with_unit(self.target_name),
+            "features": _listed([self._with_unit(name) for name in self.feature_names]),
+            "left out": _listed([f"{name} ({why})" for name, why in self.left_out.items()]),
+            "dropped": self._dropped(),
+            "source": self.credit,
+        }
+        lines = [
+            fill(fact, 88, initial_indent=f"  {label + ':':<10}", subsequent_indent=" " * 12)
+            for label, fact in facts.items()
+            if fact
+        ]
+        return "\n".join([f"Table of {len(self):,} rows", *lines])
+
+    def _with_unit(self, name: str) -> str:
+        return f"{name} ({self.units[name]})" if self.units.get(name) else name
+
+    def _dropped(self) -> str:
+        count = len(self.dropped_rows)
+        if count == 0:
+            return ""
+        rows = "row, on line" if count == 1 else "rows, on lines"
+        return f"{count:,} incomplete {rows} {_listed(self.dropped_rows)}"
+
+
+def _plain(name: str) -> str:
+    return " ".join(name.split()).casefold()
+
+
+def _listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more

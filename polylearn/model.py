@@ -1,0 +1,126 @@
+"""What all the models share: settings, predictions and coefficients."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any, Self
+
+import numpy as np
+
+from polylearn.arrays import Data, Matrix, Vector
+from polylearn.checks import as_matrix, as_rows, column_names
+from polylearn.design import Scaling
+from polylearn.errors import NotFittedError
+from polylearn.scores import r2
+from polylearn.terms import name_terms
+
+
+class Model:
+    """A polynomial model. The constructor stores settings, and ``fit`` learns from rows.
+
+    What is learned has a name that ends in an underscore. ``intercept_`` and ``coef_`` are in
+    the units of your data; ``weights_`` are the coefficients of the scaled terms.
+    """
+
+    degree: int
+    scaling_: Scaling
+    weights_: Vector
+
+    def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
+        raise NotImplementedError
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Learn from the rows of ``X`` and their targets ``y``, and return the model."""
+        columns, target = as_rows(X, y)
+        self.scaling_, self.weights_ = self._learn(columns, target)
+        self.n_features_in_ = columns.shape[1]
+        self.feature_names_ = column_names(X)
+        return self
+
+    def predict(self, X: Data) -> Vector:
+        """The prediction for each row of ``X``."""
+        return self.scaling_.predict(self._as_fitted(X), self.weights_)
+
+    def score(self, X: Data, y: Data) -> float:
+        """The R² of the predictions for these rows."""
+        return r2(as_rows(X, y)[1], self.predict(X))
+
+    @property
+    def intercept_(self) -> float:
+        """The prediction where every column is 0."""
+        return float(self.scaling_.in_user_units(self.weights_)[0])
+
+    @property
+    def coef_(self) -> Vector:
+        """The coefficient of each term, in the units of your data."""
+        return self.scaling_.in_user_units(self.weights_)[1:]
+
+    def term_names(self, names: Sequence[str] | None = None) -> list[str]:
+        """A name for each entry of ``coef_``, made from ``names`` or a DataFrame's own."""
+        count = self.n_features_in_
+        if names is None:
+            names = self.feature_names_ or [f"x{i}" if count > 1 else "x" for i in range(count)]
+        if isinstance(names, str) or len(names) != count:
+            raise ValueError(f"`names` must list one name for each of the {count} columns.")
+        return name_terms([str(name) for name in names], self.scaling_.degree)
+
+    def coefficients(self, names: Sequence[str] | None = None) -> dict[str, float]:
+        """``coef_`` as a dictionary, keyed by ``term_names``."""
+        return dict(zip(self.term_names(names), self.coef_.tolist(), strict=True))
+
+    def get_params(self, deep: bool = True) -> dict[str, Any]:
+        """The settings, by name."""
+        code = type(self).__init__.__code__
+        return {name: getattr(self, name) for name in code.co_varnames[1 : code.co_argcount]}
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change settings and return the model. They take effect at the next ``fit``."""
+        known = self.get_params()
+        for name in settings.keys() - known.keys():
+            hint = " The penalty's strength is called `lam`." if name == "alpha" else ""
+            raise TypeError(
+                f"{type(self).__name__} has no setting `{name}`.{hint} "
+                f"Its settings are {', '.join(known)}."
+            )
+        vars(self).update(settings)
+        return self
+
+    def __repr__(self) -> str:
+        settings = ", ".join(f"{name}={value}" for name, value in self.get_params().items())
+        return f"{type(self).__name__}({settings})"
+
+    def __sklearn_tags__(self) -> Any:
+        # Only scikit-learn calls this, so it is already loaded.
+        from sklearn.utils import RegressorTags, Tags, TargetTags
+
+        return Tags("regressor", TargetTags(required=True), regressor_tags=RegressorTags())
+
+    if not TYPE_CHECKING:  # which would take every misspelt name for a real one
+
+        def __getattr__(self, name):
+            if name.endswith("_") and not name.startswith("_") and "weights_" not in vars(self):
+                raise NotFittedError(
+                    f"This {type(self).__name__} has not been fitted yet. Call .fit(X, y) first."
+                )
+            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
+
+    def _as_fitted(self, X: Data) -> Matrix:
+        """``X`` with the columns that the model was fitted on, in the same order."""
+        columns, names, fitted = as_matrix(X), column_names(X), self.feature_names_
+        if names and fitted and names != fitted:
+            if sorted(names) != sorted(fitted) or len(set(names)) < len(names):
+                raise ValueError(f"The model was fitted on the columns {fitted}, not {names}.")
+            return columns[:, [names.index(name) for name in fitted]]
+        if columns.shape[1] != self.n_features_in_:
+            one_row = np.shape(X) == (self.n_features_in_,)
+            raise ValueError(
+                f"The model was fitted on {self.n_features_in_} column(s) but `X` has "
+                f"{columns.shape[1]}. Give it the same columns, in the same order."
+                f"{' For a single row, write [[a, b, ...]].' if one_row else ''}"
+            )
+        return columns
+
+
+def predictions_of(model: Any, X: Data) -> Data:
+    """Predict with a fitted model, or with a function such as a NumPy ``Polynomial``."""
+    if isinstance(model, type) or not (hasattr(model, "predict") or callable(model)):
+        raise TypeError(f"`model` must be a fitted model or a function of X, not {model!r:.60}.")
+    return model.predict(X) if hasattr(model, "predict") else model(X)

@@ -1,0 +1,86 @@
+"""Cut lines whose columns are parted by spaces.
+
+Counting words is not enough: an empty cell leaves no word, and "north rig" is two. Where the
+file is padded into columns, each word belongs to the column that it stands in.
+"""
+
+import re
+from bisect import bisect
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from polylearn.datasets.reader.spelling import is_number, is_word
+
+_WORD = re.compile(r'"[^"]*"|\S+(?: [(\[][^\d)\]][^)\]]*[)\]](?!\S))?')  # "load (N)" is one
+
+
+@dataclass
+class _Span:
+    start: int
+    end: int
+    has_text: bool
+
+
+def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
+    """A function that cuts any line of the file that starts with ``sample``."""
+    spans = _spans(sample)
+    if not spans:
+        return _words
+    starts = [span.start for span in spans]
+    is_all_numbers = not any(span.has_text for span in spans)
+
+    def cut(line: str) -> list[str]:
+        words = _words(line)
+        if words[:1] == ["#"] or (len(words) == len(spans) and is_all_numbers):
+            return words
+        cells = [""] * len(spans)
+        for word in _WORD.finditer(line.expandtabs()):
+            start, end = word.span()
+            last = max(bisect(starts, end - 1) - 1, 0)
+            if last and start < spans[last - 1].end:
+                return words  # it stands in two columns, so this line is not aligned
+            following = spans[min(last + 1, len(spans) - 1)]
+            if 0 <= following.start - end < start - spans[last].end:
+                last += 1
+            cells[last] = (cells[last] + " " + word[0].strip('"')).strip()
+        is_misplaced = len(words) == len(spans) and any(
+            " " in cell and not span.has_text for cell, span in zip(cells, spans, strict=True)
+        )
+        return words if is_misplaced else cells
+
+    return cut
+
+
+def _words(line: str) -> list[str]:
+    if '"' in line or "(" in line or "[" in line:
+        return [word.strip('"') for word in _WORD.findall(line)]
+    return line.split()
+
+
+def _spans(sample: list[str]) -> list[_Span]:
+    """Where the columns stand, or nothing if the lines are not padded into columns."""
+    lines = [line.expandtabs().rstrip() for line in sample if not line.startswith("#")]
+    if not any("  " in line for line in lines):
+        return []
+    lines = [line for line in lines if any(map(is_number, _words(line)))]
+    # A title or footnote may have a number too, but seldom as many words as another line.
+    counts = Counter(len(_words(line)) for line in lines)
+    full = [i for i, line in enumerate(lines) if counts[len(_words(line))] > 1]
+    body = lines[full[0] : full[-1] + 1] if full else lines
+    words = [(*w.span(), i, w[0]) for i, line in enumerate(body) for w in _WORD.finditer(line)]
+    spans: list[_Span] = []
+    numbered: set[int] = set()  # the lines with a number in the last span
+    for start, end, line, word in sorted(words):
+        is_text = is_word(word)
+        # One space parts two numbers, but joins two words into a phrase.
+        if not spans or start > spans[-1].end + (is_text and spans[-1].has_text):
+            spans.append(_Span(start, end, is_text))
+            numbered = set()
+        if is_number(word):
+            if line in numbered and not spans[-1].has_text:
+                return []
+            numbered.add(line)
+        spans[-1].end = max(spans[-1].end, end)
+        spans[-1].has_text |= is_text
+    return spans if len(spans) > 1 else []

@@ -1,0 +1,132 @@
+"""Choose the target and the features, and make sure that each holds what it seems to."""
+
+import re
+from collections.abc import Iterable
+from numbers import Integral
+from unicodedata import normalize
+
+import numpy as np
+
+from polylearn.datasets.reader.columns import Column
+from polylearn.datasets.reader.grid import Integers, Mask
+from polylearn.datasets.table import find_column
+
+_ALWAYS_LABELS = re.compile(
+    r"(?i:(.*[\W_])?id|id[\W_].*|row[\W_]?names?|unnamed: 0.*)|.*[a-z]I[Dd]"
+)
+_OFTEN_LABELS = re.compile(
+    r"(?i:#|№|no\.?|nr\.?|num(ber)?|index|key|(row|obs|observation|case|record|sample|subject|"
+    r"participant|patient|respondent|student|specimen|serial|run|trial)[\W_]*(no\.?|nr|num(ber)?)?)"
+    r"|\.\.\.1|X"
+)
+
+
+def shown_names(names: list[str]) -> list[str]:
+    return [name or f"column {position}" for position, name in enumerate(names)]
+
+
+def position_of(key: object, columns: list[Column]) -> int:
+    """Where the column with this name or position is."""
+    names = [column.name for column in columns]
+    if isinstance(key, Integral) and not isinstance(key, bool):
+        if not -len(names) <= int(key) < len(names):
+            raise ValueError(
+                f"There is no column at position {key}. Positions count from 0, so the last of "
+                f"these {len(names)} columns is {len(names) - 1}. A name goes in quotes."
+            )
+        return int(key) % len(names)
+    if not isinstance(key, str):
+        raise TypeError(f"Give a column by its name in quotes or by its position, not {key!r}.")
+    try:
+        return find_column(normalize("NFC", key), shown_names(names))
+    except ValueError as error:
+        hint = "" if any(names) else " The file seems to have no row of names: see header=."
+        if not "".join(names).isascii():
+            hint = " If the names look garbled, pass the file's encoding, as in encoding='cp1250'."
+        raise ValueError(f"{error} A position, counted from 0, works too.{hint}") from None
+
+
+def named_features(keys: object, target: int, columns: list[Column]) -> list[int]:
+    several = isinstance(keys, Iterable) and not isinstance(keys, str)
+    positions = [position_of(key, columns) for key in (keys if several else [keys])]  # type: ignore[attr-defined]
+    if not positions:
+        raise ValueError("features is empty. Name a column, or leave it out to use them all.")
+    names = shown_names([column.name for column in columns])
+    if target in positions:
+        raise ValueError(f"{names[target]!r} is the target, so it cannot also be a feature.")
+    if len(set(positions)) < len(positions):
+        raise ValueError(f"features lists {names[max(positions, key=positions.count)]!r} twice.")
+    return positions
+
+
+def usable_features(
+    target: int, columns: list[Column], data: Mask, has_header: bool
+) -> tuple[list[int], dict[int, str]]:
+    """The columns that can be features, and why each of the others cannot."""
+    data = data & columns[target].numbers
+    others = [position for position in range(len(columns)) if position != target]
+    reasons = {p: why for p in others if (why := _why_not(columns[p], p, data, has_header))}
+    usable = [position for position in others if position not in reasons]
+    # Numbering may be all there is to predict from, as with trial 1, 2, 3.
+    if len(usable) > 1 and _is_numbering(columns[usable[0]], usable[0], data):
+        reasons[usable.pop(0)] = "row labels"
+    # A trailing separator makes a column with no name and no cells, which is not worth a word.
+    return usable, {
+        p: reasons[p] for p in sorted(reasons) if columns[p].name or reasons[p] != "empty"
+    }
+
+
+def _why_not(column: Column, position: int, data: Mask, has_header: bool) -> str | None:
+    if not (data & (column.numbers | column.words)).any():
+        return "empty"
+    if has_header and not column.name:
+        return "row labels" if position == 0 else "no name"
+    if _ALWAYS_LABELS.fullmatch(column.name):
+        return "row labels"
+    if not column.is_numeric(data):
+        return "not numbers"
+    if 2 * (data & column.numbers).sum() < data.sum():
+        return "mostly empty"
+    return None
+
+
+def _is_numbering(column: Column, position: int, data: Mask) -> bool:
+    values = column.values[data & column.numbers]
+    counts_up = position == 0 and values[0] in (0, 1) and (np.diff(values) == 1).all()
+    if column.name in ("", "X"):
+        return bool(counts_up)
+    is_distinct = (values % 1 == 0).all() and len(np.unique(values)) == len(values)
+    return bool(_OFTEN_LABELS.fullmatch(column.name) and is_distinct)
+
+
+def check_numbers(column: Column, name: str, data: Mask, lines: Integers) -> None:
+    """Refuse a column in which anything would have to be guessed."""
+
+    def quoted(row: int) -> str:
+        return f"{column.cells([row])[0][:60]!r} on line {lines[row]}"
+
+    words = np.flatnonzero(column.words & data)
+    if not column.is_numeric(data):
+        found = f"it has {quoted(words[0])}" if len(words) else "it is empty"
+        raise ValueError(
+            f"{name!r} is not a column of numbers: {found}. Choose another, or write it as plain "
+            "numbers, with 0 and 1 for no and yes."
+        )
+    if len(words):
+        more = f", and {len(words) - 1:,} more like it" if len(words) > 1 else ""
+        raise ValueError(
+            f"{name!r} has {quoted(words[0])}, which is not a number like the rest{more}. Mend "
+            f"it in the file, pass missing={column.cells(words[:1])} to drop such rows, or name "
+            "features without this column."
+        )
+    if column.doubt is not None:
+        raise ValueError(
+            f"{name!r} has {quoted(column.doubt)}, and nothing in the file says whether that mark "
+            "is decimal or parts the thousands. Pass decimal='.' if one and a half is written "
+            "1.5, or decimal=',' if it is written 1,5."
+        )
+    if len(column.symbols) > 1:
+        first, second, *_ = sorted(column.symbols.values())
+        raise ValueError(
+            f"{name!r} has {quoted(first)} but {quoted(second)}. Write the whole column in one unit."
+        )

@@ -1,0 +1,107 @@
+"""A table's cells, gathered a block of rows at a time and stored column by column."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from fastnumbers import try_array
+from numpy.typing import NDArray
+
+from polylearn.arrays import Vector
+from polylearn.datasets.reader.source import check_cells
+from polylearn.datasets.reader.spelling import is_number
+
+Integers: TypeAlias = NDArray[np.intp]
+Mask: TypeAlias = NDArray[np.bool_]
+
+TOP_ROWS = 1000  # the layout of a file is judged from this many rows
+BLOCK_ROWS = 500  # few enough to stay in the processor's cache
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+
+    @property
+    def is_comment(self) -> bool:
+        return self.cells[0].lstrip().partition(" ")[0] in ("#", "##", "//", "%")
+
+
+class Block(NamedTuple):
+    lines: Sequence[int]
+    lengths: Sequence[int]  # how many cells each row had before it was padded
+    columns: Sequence[Sequence[str]]
+
+
+@dataclass
+class Grid:
+    lines: Integers
+    lengths: Integers
+    # Each column is one string with a cell to a line: a tenth of the memory of a list.
+    texts: list[str]
+    plain: list[Vector]
+
+
+def block_of(rows: Iterable[Row], width: int) -> Block:
+    """Rows of any length, as ``width`` columns."""
+    lines, lengths, table = [], [], []
+    for row in rows:
+        line, cells = row
+        if len(cells) != width:
+            if not cells or row.is_comment:
+                continue
+            if "".join(cells[width:]).strip() and any(map(is_number, cells)):
+                raise ValueError(_too_long(row, width))
+        lines.append(line)
+        lengths.append(len(cells))
+        table.append(cells if len(cells) == width else (cells + [""] * width)[:width])
+    return Block(lines, lengths, list(zip(*table, strict=True)))
+
+
+def gather(blocks: Iterable[Block], width: int) -> Grid:
+    lines, lengths, count = [], [], 0
+    texts: list[list[str]] = [[] for _ in range(width)]
+    plain: list[list[Vector]] = [[] for _ in range(width)]
+    for block in blocks:
+        if not block.lines:
+            continue
+        count += len(block.lines)
+        check_cells(count, width)
+        lines.append(np.array(block.lines))
+        lengths.append(np.array(block.lengths))
+        for position, cells in enumerate(block.columns):
+            texts[position].append(_one_to_a_line(cells))
+            plain[position].append(plain_numbers(cells))
+    if not lines:
+        raise ValueError("The file has no rows of data.")
+    # Popping frees each column's pieces as soon as they are joined.
+    return Grid(
+        np.concatenate(lines),
+        np.concatenate(lengths),
+        ["\n".join(texts.pop(0)) for _ in range(width)],
+        [np.concatenate(plain.pop(0)) for _ in range(width)],
+    )
+
+
+def plain_numbers(cells: Sequence[str]) -> Vector:
+    """The cells that Python itself would take for numbers, and NaN for the rest."""
+    values = np.empty(len(cells))
+    try_array(cells, values, on_fail=np.nan, inf=np.nan)
+    return values
+
+
+def _one_to_a_line(cells: Sequence[str]) -> str:
+    text = "\n".join(cells)
+    if text.count("\n") >= len(cells):
+        return "\n".join(cell.replace("\n", " ") for cell in cells)
+    return text
+
+
+def _too_long(row: Row, width: int) -> str:
+    return (
+        f"Line {row.line} has {len(row.cells)} values where the table has {width} columns: "
+        f"{row.cells[:12]}. A value that holds the separator, such as 3,5 in a comma-separated "
+        f"file, needs double quotes around it. Mend the line, pass skip_lines=[{row.line}], or, "
+        "if it was cut in the wrong places, pass separator=';' or whichever the file uses."
+    )

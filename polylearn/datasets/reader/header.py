@@ -1,0 +1,189 @@
+"""Find the row that names the columns, and the line where the data starts."""
+
+import re
+from collections import Counter
+from itertools import pairwise
+from typing import NamedTuple
+from unicodedata import normalize
+
+import numpy as np
+
+from polylearn.datasets.reader.grid import Row, plain_numbers
+from polylearn.datasets.reader.source import check_cells
+from polylearn.datasets.reader.spelling import is_missing, is_number, is_word
+
+_UNIT = re.compile(
+    r"|-+|[(\[].*[)\]]|\S*[%°µμ²³/$€£]\S*|[kcmnMG]?(?:m|g|s|l|L|N|Pa|J|W|V|A|K|Hz|mol|Ω)\d?"
+    r"|h|min|sec|years?|days?|kWh|bar|psi|ppm|rpm|mph|lbs?|ft|in|deg ?[CF]?|USD|EUR|units?"
+)
+_RULE = re.compile(r"[-=_:+ ]{3,}")  # drawn under the names, as in Markdown
+
+
+class Header(NamedTuple):
+    names: list[str]  # blank where a column has none
+    start: int  # the first line that may be data
+    above: list[Row]
+    exists: bool
+
+
+def find_header(
+    top: list[Row], separator: str | None, line: int | bool | None, target: object
+) -> Header:
+    """The header among a file's first rows. ``line`` is the user's word on where it is."""
+    rows = [row for row in top if "".join(row.cells).strip()]
+    if not rows:
+        raise ValueError("The file is empty.")
+    body = [row for row in rows if not row.is_comment and any(map(is_number, _some(row.cells)))]
+    if not body:
+        raise ValueError(
+            f"The file has no rows of numbers. Line {rows[-1].line} reads {rows[-1].cells[:12]}. "
+            "If it was cut in the wrong places, pass separator=';' or whichever the file uses."
+        )
+    width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
+    check_cells(len(body), width)
+    numeric = _numeric_positions([row for row in body if len(row.cells) == width], width)
+    first = next((row for row in body if _is_data(row, numeric)), body[0])
+    if line is None:
+        names = _names_row([row for row in rows if row.line < first.line], numeric, width, target)
+        if names is None or names.is_comment:
+            _check_not_names(first, body, target)
+    else:
+        names = _row_on(line, rows)
+    if names is None:
+        start = next(r for r in body if r is first or _is_full(r, width)).line
+        return Header([""] * width, start, [row for row in rows if row.line < start], False)
+    below = [row for row in rows if row.line > names.line]
+    start = next((r.line for r in below if not _is_subheading(r, numeric)), rows[-1].line + 1)
+    cells = [_tidy(cell) for cell in _uncommented(names, width)]
+    data = [row for row in body if row.line >= start]
+    if len(cells) == width - 1 and _starts_with_labels(data, separator):
+        cells.insert(0, "")
+    return Header(cells, start, [row for row in rows if row.line < start], True)
+
+
+def has_name(row: Row, name: object) -> bool:
+    return isinstance(name, str) and _tidy(name).casefold() in (
+        _tidy(cell).casefold() for cell in row.cells
+    )
+
+
+def _tidy(name: str) -> str:
+    return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
+
+
+def _some(cells: list[str]) -> list[str]:
+    """Enough of a very wide row to judge it by."""
+    return cells if len(cells) <= 60 else cells[:30] + cells[-30:]
+
+
+def _numeric_positions(rows: list[Row], width: int) -> list[int]:
+    """The columns that have a number in most rows or, failing that, in some."""
+    positions = [p for p in range(width) if p < 30 or p >= width - 30]
+    counts = {p: sum(is_number(row.cells[p]) for row in rows) for p in positions}
+    return [p for p in positions if 2 * counts[p] > max(counts.values())]
+
+
+def _under(row: Row, positions: list[int]) -> list[str]:
+    return [row.cells[p] if p < len(row.cells) else "" for p in positions]
+
+
+def _is_data(row: Row, numeric: list[int]) -> bool:
+    cells = _under(row, numeric)
+    return 2 * sum(map(is_number, cells)) > len(cells) and not any(map(is_word, cells))
+
+
+def _is_full(row: Row, width: int) -> bool:
+    return len(row.cells) == width and sum(bool(c.strip()) for c in row.cells) * 2 > width
+
+
+def _is_subheading(row: Row, numeric: list[int]) -> bool:
+    """Whether a row just under the names is units, a description or a ruled line."""
+    cells = _under(row, numeric)
+    if any(map(is_number, cells)):
+        return False
+    has_text = any(is_word(cell) or cell.strip() in ("%", "$", "€", "£", "°") for cell in cells)
+    return has_text or all(_RULE.fullmatch(cell) for cell in cells)
+
+
+def _names_row(above: list[Row], numeric: list[int], width: int, target: object) -> Row | None:
+    """Of the titles, names and units above the data, the row of names."""
+
+    def size(row: Row) -> int:
+        return len({cell.strip() for cell in _uncommented(row, width)} - {""})
+
+    def is_units(row: Row) -> bool:
+        return all(_UNIT.fullmatch(cell.strip()) for cell in _under(row, numeric))
+
+    wordy = [row for row in above if any(map(is_word, _under(row, numeric)))]
+    # A title has one cell. R leaves out the name of its row labels, so a header may be short.
+    wordy = [row for row in wordy if size(row) > 1 or width == 1]
+    if named := [row for row in wordy if has_name(row, target) and 2 * size(row) > len(numeric)]:
+        return max(reversed(named), key=size)
+    fitting = [row for row in wordy if not row.is_comment]
+    fitting = fitting or [row for row in wordy[-1:] if len(_uncommented(row, width)) == width]
+    if len(fitting) > 1 and is_units(fitting[-1]) and fitting[-2].line + 1 == fitting[-1].line:
+        fitting.pop()
+    fitting = [row for row in fitting if not any(map(is_number, _under(row, numeric)))] or fitting
+    names = max(reversed(fitting), key=size, default=None)
+    if names and names is above[-1]:
+        _check_not_data(names, numeric, target)
+    return names
+
+
+def _uncommented(row: Row, width: int) -> list[str]:
+    """A row's cells without the # that NumPy and gnuplot put before a header."""
+    first, *rest = row.cells
+    if first.strip() == "#":
+        return rest if len(rest) == width else row.cells
+    return [first.removeprefix("#"), *rest]
+
+
+def _row_on(line: int, rows: list[Row]) -> Row | None:
+    if line is False:
+        return None
+    if found := [row for row in rows if row.line == line or line is True]:
+        return found[0]
+    raise ValueError(
+        f"header={line!r} is not a line with names on it. Lines count from 1, as in an editor, "
+        "and header=False says that there are no names."
+    )
+
+
+def _check_not_data(row: Row, numeric: list[int], target: object) -> None:
+    """Refuse to take for names what may be a first row with a slip in it."""
+    if isinstance(target, int) and any(map(is_number, _under(row, numeric))):
+        raise ValueError(_names_or_data(row))
+
+
+def _check_not_names(row: Row, body: list[Row], target: object) -> None:
+    """Refuse to take for data what may be names such as 0, 1, 2 or 1990, 2000."""
+
+    def whole_numbers(row: Row) -> list[int]:
+        return [int(cell) for cell in _some(row.cells) if cell.strip().isdecimal()]
+
+    names = whole_numbers(row)
+    steps = {after - before for before, after in pairwise(names[:30])}
+    is_series = len(steps) == 1 and min(steps) > 0
+    is_series &= len(names) == sum(map(is_number, _some(row.cells)))
+    stands_out = all(len(whole_numbers(other)) < len(names) for other in body if other is not row)
+    is_years = all(1900 <= name <= 2100 for name in names)
+    if has_name(row, target) or (is_series and (len(names) > 2 or stands_out or is_years)):
+        raise ValueError(_names_or_data(row))
+
+
+def _names_or_data(row: Row) -> str:
+    return (
+        f"Line {row.line} reads {row.cells[:12]}, which could be the names of the columns or "
+        f"a row of data. Pass header={row.line} if they are names, or header=False if not."
+    )
+
+
+def _starts_with_labels(data: list[Row], separator: str | None) -> bool:
+    """Whether rows that are longer than the header owe it to row labels, as R writes them."""
+    labels = [row.cells[0] for row in data]
+    if len(set(labels)) < len(labels) or not any(row.cells[-1].strip() for row in data):
+        return False
+    if separator == ",":  # or to decimal commas that lack their quotes
+        is_split = all(row.cells[-1].strip().isdecimal() for row in data)
+        return not is_split or np.array_equal(plain_numbers(labels), np.arange(len(data)) + 1)
+    return all(label.isdecimal() or not is_number(label) or is_missing(label) for label in labels)

@@ -1,0 +1,42 @@
+"""Tell the rows of data from blank rows, comments, notes and repeated headers."""
+
+import re
+
+import numpy as np
+
+from polylearn.datasets.reader.columns import Column
+from polylearn.datasets.reader.grid import Grid, Mask, Row
+from polylearn.datasets.reader.spelling import is_word
+
+
+def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Mask, dict[int, str]]:
+    """Which rows are data and, by line number, what the others were, unless blank."""
+    has_number = np.logical_or.reduce([column.numbers for column in columns])
+    numeric = [column for column in columns if column.is_numeric(has_number)]
+    has_number = np.logical_or.reduce([column.numbers for column in numeric or columns])
+    has_word = np.logical_or.reduce([column.words for column in numeric or columns])
+    is_odd = ~has_number | has_word
+    if "#" in columns[0].text:
+        is_odd |= [cell.startswith("# ") for cell in columns[0].text.split("\n")]
+    odd = np.flatnonzero(is_odd).tolist()
+    data, skipped = np.ones(len(grid.lines), dtype=bool), {}
+    if not odd:
+        return data, {}
+    headings = {_filled(row.cells) for row in above}
+    last = np.flatnonzero(has_number).max(initial=0)
+    for index, *cells in zip(odd, *(column.cells(odd) for column in columns), strict=True):
+        row, filled = Row(int(grid.lines[index]), cells), _filled(cells)
+        is_lone = len(filled) == 1 and (grid.lengths[index] < len(columns) or has_word[index])
+        if not filled or (row.is_comment and re.search(r"\w", "".join(filled))):
+            data[index] = False
+        elif filled in headings:
+            skipped[row.line] = "a repeat of the header"
+        elif not has_number[index] and (is_lone or (has_word[index] and index > last)):
+            if len(columns) > 1 and any(map(is_word, filled)):
+                skipped[row.line] = "a note"
+        data[index] &= row.line not in skipped
+    return data, skipped
+
+
+def _filled(cells: list[str]) -> tuple[str, ...]:
+    return tuple(cell.strip().lstrip("\ufeff").casefold() for cell in cells if cell.strip())

@@ -1,0 +1,61 @@
+"""The bytes of a file, and the limits on its size."""
+
+import io
+import os
+from pathlib import Path
+from typing import BinaryIO, TypeAlias
+
+Source: TypeAlias = str | os.PathLike[str] | BinaryIO | bytes | bytearray | memoryview
+
+MOST_BYTES = 500_000_000
+MOST_CELLS = 50_000_000
+MOST_COLUMNS = 20_000
+
+
+def read_bytes(source: Source) -> bytes:
+    if isinstance(source, str | os.PathLike):
+        with _existing(source).open("rb") as file:
+            return read_bytes(file)
+    if isinstance(source, bytes | bytearray | memoryview):
+        check_bytes(len(source))
+        return bytes(source)
+    if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
+        raise TypeError(
+            "Give a file's path, such as 'data.csv', its bytes, or a file opened with 'rb', "
+            f"not a {type(source).__name__}."
+        )
+    if source.seekable():
+        check_bytes(source.seek(0, os.SEEK_END))
+        source.seek(0)  # from the top, so that a cell can be run again
+    content = source.read(MOST_BYTES + 1)
+    check_bytes(len(content))
+    return content
+
+
+def check_bytes(size: int, what: str = "The file") -> None:
+    if size > MOST_BYTES:
+        raise ValueError(
+            f"{what} takes {size / 1e6:,.0f} MB, and the limit is {MOST_BYTES / 1e6:,.0f} MB. "
+            "Save the rows and columns that you need to a smaller file."
+        )
+
+
+def check_cells(rows: int, columns: int) -> None:
+    if rows * columns > MOST_CELLS or columns > MOST_COLUMNS:
+        raise ValueError(
+            f"The table spans {rows:,} rows and {columns:,} columns, and the limit is "
+            f"{MOST_CELLS:,} cells in {MOST_COLUMNS:,} columns. Copy the rows and columns that "
+            "you need to a new file."
+        )
+
+
+def _existing(name: str | os.PathLike[str]) -> Path:
+    if "://" in str(name):
+        raise ValueError(f"{name!r} is a web address. Download the file, then give its path.")
+    path = Path(name).expanduser()
+    if path.is_dir():
+        raise IsADirectoryError(f"'{path}' is a folder. Give the path of a file inside it.")
+    if not path.exists():
+        start = "" if path.is_absolute() else f" Paths start from the folder '{Path.cwd()}'."
+        raise FileNotFoundError(f"There is no file '{path}'.{start}")
+    return path

@@ -1,0 +1,115 @@
+"""Find the rows that sum up other rows. A label alone is not proof: Max may be a person."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+
+from polylearn.datasets.reader.columns import Column
+from polylearn.datasets.reader.grid import Integers, Mask
+
+_TOTAL = r"(?:grand |sub-?)?total(?:s|e|es)?|sum|summe|gesamt|somme|suma|totaal|итого|合计|合計"
+_STATISTICS: dict[str, Callable[..., Any]] = {
+    rf".*\b(?:{_TOTAL})\b.*|all|overall": np.sum,
+    r"(?:overall )?(?:mean|average|avg|mittelwert|moyenne|media|promedio)s?": np.mean,
+    r"median": np.median,
+    r"sd|st\.?d\.?(?: ?dev)?|standard deviation": lambda values: np.std(values, ddof=1),
+    r"var|variance": lambda values: np.var(values, ddof=1),
+    r"min|minimum": np.min,
+    r"max|maximum": np.max,
+    r"n|count|rows": len,
+}
+
+
+def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) -> list[int]:
+    """The rows that are totals. Doubtful ones count if ``skip``, and are otherwise an error."""
+    numeric = [column for column in columns if column.is_numeric(data)]
+    labelled = _labelled_rows(columns, data)
+    plain = data.copy()
+    plain[[row for rows in labelled.values() for row in rows]] = False
+    last_plain = np.flatnonzero(plain).max(initial=-1)
+    breaks = np.flatnonzero(data & ~plain)
+    totals, doubtful = [], []
+    for (position, label), rows in labelled.items():
+        statistic = next(f for name, f in _STATISTICS.items() if re.fullmatch(name, label))
+        is_at_foot = rows[0] > last_plain >= 0
+        is_total = bool(re.fullmatch(_TOTAL, label))
+
+        def adds_up(row: int, statistic: Callable[..., Any] = statistic) -> bool:
+            """Whether the row sums up the group just above it, or the whole table."""
+            before = np.searchsorted(breaks, row)
+            group = slice(breaks[before - 1] + 1 if before else 0, row)
+            return any(
+                _agrees(numeric, plain, part, row, statistic) for part in (group, slice(None))
+            )
+
+        is_misplaced = any(column is columns[position] for column in numeric)
+        if is_misplaced or (is_total and is_at_foot) or all(map(adds_up, rows)):
+            totals += rows
+        elif is_total or (is_at_foot and len(rows) == 1):
+            doubtful += [(row, f"is labelled {label!r}") for row in rows]
+    if last_plain >= 3 and (verdict := _unlabelled_total(columns, numeric, plain, lines)):
+        doubtful.append((int(last_plain), verdict))
+    if doubtful and not skip:
+        row, why = doubtful[0]
+        raise ValueError(
+            f"Line {lines[row]} {why}, so it may be a summary of other rows. Pass totals='skip' "
+            "to leave such rows out, or totals='keep' if they are data."
+        )
+    return sorted({*totals, *(row for row, _ in doubtful)})
+
+
+def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], list[int]]:
+    """The rows that carry a label such as Total or Mean, by its column and its wording."""
+    is_label = re.compile("|".join(_STATISTICS)).fullmatch
+    labelled = defaultdict(list)
+    # A label stands to the left of the figures, or else in the last column.
+    for position in {0, 1, 2, len(columns) - 1} & set(range(len(columns))):
+        rows = np.flatnonzero(columns[position].words & data).tolist()
+        cells = columns[position].cells(rows) if rows else []
+        labels = {cell: cell.casefold().strip(" :.*=()") for cell in set(cells)}
+        labels = {cell: label for cell, label in labels.items() if is_label(label)}
+        for row, cell in zip(rows, cells, strict=True) if labels else ():
+            if cell in labels:
+                labelled[position, labels[cell]].append(row)
+    return labelled
+
+
+def _agrees(
+    numeric: list[Column], plain: Mask, part: slice, row: int, statistic: Callable[..., Any]
+) -> bool:
+    """Whether most of a row's numbers are, but for rounding, a statistic of ``part``."""
+    verdicts = []
+    for column in numeric:
+        values = column.values[part][plain[part]]
+        values = values[~np.isnan(values)]
+        if not np.isnan(column.values[row]):
+            verdicts.append(
+                len(values) > 1 and np.isclose(column.values[row], statistic(values), rtol=5e-3)
+            )
+    return 2 * sum(verdicts) > len(verdicts)
+
+
+def _unlabelled_total(
+    columns: list[Column], numeric: list[Column], plain: Mask, lines: Integers
+) -> str | None:
+    """What is suspect about the last row, if its numbers are sums or means of their columns."""
+    *_, previous, last = np.flatnonzero(plain)[-2:]
+    filled = [c for c in numeric if not np.isnan(c.values[last]) and c.values[last] != 0]
+    has_gap = lines[last] > lines[previous] + 1 or any(
+        (c.numbers | c.words)[[previous, last]].tolist() == [True, False] for c in columns
+    )
+    # The centre point of an experiment is a mean too, so a mean must also be set apart.
+    for name, statistic in {"sums": np.nansum, "means": np.nanmean}.items():
+        above = (column.values[:last][plain[:last]] for column in filled)
+        agreeing = sum(
+            not np.isnan(values).all() and np.isclose(c.values[last], statistic(values), rtol=1e-4)
+            for c, values in zip(filled, above, strict=True)
+        )
+        if agreeing >= 2 and 2 * agreeing > len(filled):
+            return f"holds the {name} of the rows above it"
+        if not has_gap:
+            break
+    return None

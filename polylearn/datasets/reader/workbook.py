@@ -1,0 +1,116 @@
+"""Rows of cells from one sheet of a workbook."""
+
+import io
+import re
+import zipfile
+from collections.abc import Collection, Iterator
+from concurrent.futures import ThreadPoolExecutor, wait
+from itertools import islice
+from typing import TYPE_CHECKING
+
+from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of
+from polylearn.datasets.reader.header import has_name
+from polylearn.datasets.reader.source import check_bytes, check_cells
+from polylearn.datasets.reader.spelling import is_number
+from polylearn.progress import progress
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet
+
+ZIP, OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+
+
+def is_workbook(content: bytes) -> bool:
+    return content.startswith((ZIP, OLD_EXCEL))
+
+
+class Sheet:
+    separator = None
+
+    def __init__(self, sheet: "CalamineSheet", skip: Collection[int]) -> None:
+        self.name, self._sheet, self._skip = sheet.name, sheet, skip
+        self.top = list(islice(self._rows(), TOP_ROWS))
+
+    def blocks(self, start: int, width: int) -> Iterator[Block]:
+        """The rows from row ``start`` on."""
+        rows = (row for row in self._rows() if row.line >= start)
+        batches = iter(lambda: list(islice(rows, BLOCK_ROWS)), [])
+        for batch in progress(batches, "Reading", self._sheet.height // BLOCK_ROWS + 1):
+            yield block_of(batch, width)
+
+    def _rows(self) -> Iterator[Row]:
+        if not self._sheet.height:
+            return
+        for line, values in enumerate(self._sheet.iter_rows(), 1):
+            if line not in self._skip and values.count("") < len(values):
+                yield Row(line, list(map(_as_text, values)))
+
+
+def open_sheet(
+    content: bytes, wanted: str | int | None, target: object, skip: Collection[int]
+) -> Sheet:
+    """The sheet asked for, or else the only one that can be meant."""
+    from python_calamine import CalamineError
+
+    try:
+        _check_size(content)
+        # Unpacking is one long call, so it runs aside while the bar shows the time going by.
+        with ThreadPoolExecutor(1) as aside:
+            job = aside.submit(_unpack, content, wanted)
+            for _ in progress(iter(lambda: len(wait([job], 0.1).not_done), 0), "Unpacking"):
+                pass
+        sheets = [Sheet(sheet, skip) for sheet in job.result()]
+    except (CalamineError, zipfile.BadZipFile) as error:
+        raise ValueError(
+            f"The file cannot be opened as a workbook ({error}). If it is a zip archive, unpack "
+            "it. If it has a password or is damaged, save a fresh copy as XLSX or CSV."
+        ) from None
+    tables = [s for s in sheets if any(is_number(c) for row in s.top for c in row.cells)] or sheets
+    tables = [s for s in tables if any(has_name(row, target) for row in s.top)] or tables
+    if len(tables) > 1:
+        raise ValueError(
+            f"The sheets {[sheet.name for sheet in tables]} could each be the table. "
+            f"Say which, as in sheet={tables[0].name!r}."
+        )
+    return tables[0]
+
+
+def _unpack(content: bytes, wanted: str | int | None) -> "list[CalamineSheet]":
+    from python_calamine import SheetVisibleEnum, load_workbook
+
+    book = load_workbook(io.BytesIO(content))
+    if wanted is None:
+        names = [s.name for s in book.sheets_metadata if s.visible == SheetVisibleEnum.Visible]
+    else:
+        names = [
+            name
+            for position, name in enumerate(book.sheet_names)
+            if wanted == position or has_name(Row(0, [name]), wanted)
+        ]
+    if not names:
+        raise ValueError(f"There is no sheet={wanted!r}. The sheets are {book.sheet_names}.")
+    return [book.get_sheet_by_name(name) for name in names]
+
+
+def _check_size(content: bytes) -> None:
+    """Refuse a small file that would unpack huge, from what it says of itself."""
+    if not content.startswith(ZIP):
+        return
+    with zipfile.ZipFile(io.BytesIO(content)) as archive:
+        check_bytes(sum(part.file_size for part in archive.infolist()), "Unpacked, the workbook")
+        for name in archive.namelist():
+            if not name.startswith("xl/worksheets/"):
+                continue
+            with archive.open(name) as sheet:
+                corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
+            if corner:  # one stray cell far away makes every cell before it take memory
+                columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
+                check_cells(int(corner[2]), columns)
+
+
+def _as_text(value: object) -> str:
+    if not isinstance(value, float):
+        return str(value)
+    text = repr(value).removesuffix(".0")
+    # A stored 1.234 is beyond doubt, and an exponent keeps it from being taken for 1,234.
+    return text if "e" in text or "." not in text else text + "e0"

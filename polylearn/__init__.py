@@ -3,10 +3,17 @@
 from typing import TYPE_CHECKING, Any
 
 from polylearn import datasets
+from polylearn.cross_validation import cross_validate
 from polylearn.errors import DivergenceError, FitWarning, NotFittedError, SealedError
+from polylearn.folds import fold_labels
+from polylearn.gradient_descent import GradientDescent
 from polylearn.holdout import split
+from polylearn.lasso import Lasso
 from polylearn.least_squares import LeastSquares
+from polylearn.path import coefficient_path
+from polylearn.ridge import Ridge
 from polylearn.scores import mse, r2, residuals, rmse, sse
+from polylearn.search import grid_search
 
 if TYPE_CHECKING:
     from polylearn.datasets.reader import read_table
@@ -14,10 +21,17 @@ if TYPE_CHECKING:
 __all__ = [
     "DivergenceError",
     "FitWarning",
+    "GradientDescent",
+    "Lasso",
     "LeastSquares",
     "NotFittedError",
+    "Ridge",
     "SealedError",
+    "coefficient_path",
+    "cross_validate",
     "datasets",
+    "fold_labels",
+    "grid_search",
     "mse",
     "r2",
     "read_table",

@@ -1,12 +1,15 @@
 """Turn what a user hands over into clean numbers, or say what is wrong with it."""
 
 import math
+from itertools import islice
 from numbers import Real
 from typing import Any
 
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Matrix, Vector
+
+MAX_CANDIDATES = 100_000
 
 
 def as_numbers(values: Data, name: str) -> Matrix:
@@ -47,15 +50,21 @@ def as_matrix(X: Data) -> Matrix:
 
 def as_rows(X: Data, y: Data) -> tuple[Matrix, Vector]:
     """``X`` and ``y``, checked to describe the same rows."""
-    columns, target = as_matrix(X), as_vector(y, "y")
-    if len(columns) != len(target):
-        sideways = columns.shape[1] == len(target)
+    columns = as_matrix(X)
+    return columns, as_target(y, X, columns)
+
+
+def as_target(y: Data, X: Data, inputs: Matrix) -> Vector:
+    """``y``, checked to have a value for each row of ``X``, which as an array is ``inputs``."""
+    target = as_vector(y, "y")
+    if len(inputs) != len(target):
+        sideways = inputs.shape[-1] == len(target)
         raise ValueError(
-            f"`X` has {len(columns)} rows but `y` has {len(target)} values. Each row needs its "
+            f"`X` has {len(inputs)} rows but `y` has {len(target)} values. Each row needs its "
             f"own y.{' X seems to lie on its side: try np.transpose(X).' if sideways else ''}"
         )
     check_same_order(X, y, "`X` and `y`")
-    return columns, target
+    return target
 
 
 def check_same_order(first: Data, second: Data, names: str) -> None:
@@ -115,6 +124,16 @@ def switch(value: Any, name: str) -> bool:
     return bool(value)
 
 
+def setting_values(values: Any, name: str) -> list[Any]:
+    """The values to try for a setting, as plain Python objects. One value is a list of one."""
+    if isinstance(values, str) or not np.iterable(values):
+        values = [values]
+    listed = list(islice(values, MAX_CANDIDATES + 1))
+    if not 0 < len(listed) <= MAX_CANDIDATES:
+        raise ValueError(f"Give `{name}` at least 1 value to try, and at most {MAX_CANDIDATES:,}.")
+    return [value.item() if isinstance(value, np.generic) else value for value in listed]
+
+
 def _is_number(value: Any) -> bool:
     is_real = isinstance(value, (float, int, Real)) and not isinstance(value, bool)
     return is_real and math.isfinite(value)
@@ -123,7 +142,7 @@ def _is_number(value: Any) -> bool:
 def _as_floats(values: Data, name: str) -> Matrix:
     if hasattr(values, "X") and hasattr(values, "y") and not hasattr(values, "iloc"):
         raise TypeError(f"`{name}` is a whole {type(values).__name__}. Pass its .X and its .y.")
-    if np.ma.isMaskedArray(values) if hasattr(values, "mask") else False:
+    if isinstance(values, np.ndarray) and hasattr(values, "filled"):  # masked cells are missing
         values = values.astype(float).filled(np.nan)
     try:
         array = np.asarray(values)

@@ -2,6 +2,11 @@
 
 import sys
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_INNER_MODULES = ("polylearn.", "contextlib")
 
 
 class NotFittedError(ValueError, AttributeError):
@@ -20,9 +25,28 @@ class FitWarning(UserWarning):
     """A fit has no unique answer, or stopped before it reached the answer."""
 
 
+_gathered: ContextVar[list[str] | None] = ContextVar("gathered", default=None)
+
+
 def warn(message: str) -> None:
     """Warn, pointing at the caller's line rather than at the library's."""
+    if (gathered := _gathered.get()) is not None:
+        gathered.append(message)
+        return
     frame, level = sys._getframe(), 1
-    while frame.f_back and frame.f_globals.get("__package__") == __package__:
+    while frame.f_back and frame.f_globals.get("__name__", "").startswith(_INNER_MODULES):
         frame, level = frame.f_back, level + 1
     warnings.warn(message, FitWarning, stacklevel=level)
+
+
+@contextmanager
+def one_warning() -> Iterator[None]:
+    """However many fits have something to warn of, pass on only the first."""
+    gathered: list[str] = []
+    token = _gathered.set(gathered)
+    try:
+        yield
+    finally:
+        _gathered.reset(token)
+    if gathered:
+        warn(gathered[0])

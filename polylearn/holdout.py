@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Vector
-from polylearn.checks import amount, as_labels, as_rows, as_vector, whole_number
+from polylearn.checks import amount, as_labels, as_numbers, as_target, as_vector, whole_number
 from polylearn.errors import SealedError
 from polylearn.model import predictions_of
 from polylearn.scores import mse, residuals
@@ -109,12 +109,10 @@ class Holdout:
         )
 
 
-def checked_rows(X: Data, y: Data) -> Rows:
+def checked_rows(X: Data, y: Data, numbers_only: bool = True) -> Rows:
     """The user's rows, checked. A 1-D ``X`` stays 1-D and a DataFrame keeps its names."""
-    columns, target = as_rows(X, y)
-    if hasattr(X, "iloc"):
-        return Rows(X, target)
-    return Rows(columns[:, 0] if np.ndim(X) < 2 else columns, target)
+    inputs = as_numbers(X, "X") if numbers_only else np.atleast_1d(X)
+    return Rows(X if hasattr(X, "iloc") else inputs, as_target(y, X, inputs))
 
 
 def split(

@@ -6,21 +6,24 @@ import numpy as np
 
 from polylearn.arrays import Matrix, Vector
 from polylearn.checks import whole_number
-from polylearn.design import Scaling, make_design
-from polylearn.errors import warn
+from polylearn.design import make_design
 from polylearn.model import Model
+from polylearn.ridge import ridge_weights
+from polylearn.scaling import Scaling
 
 
 class LeastSquares(Model):
-    """Minimise the RSS over all products of the columns up to ``degree``."""
+    """Minimise the RSS over all products of the columns up to ``degree``.
+
+    Degree 0 predicts the mean. Where several answers fit equally well, you get the one with the
+    smallest ``weights_``, and a warning that names the cause.
+    """
 
     def __init__(self, degree: int = 1, **unknown: Any) -> None:
         self.degree = degree
-        self.set_params(**unknown)
+        self._refuse(unknown)
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
+        # Scaling changes no prediction here; it keeps high powers from swamping low ones.
         design = make_design(X, y, whole_number(self.degree, "degree"), standardize=True)
-        weights, _, rank, _ = np.linalg.lstsq(design.A, design.b, rcond=1e-12)
-        if rank < len(weights):
-            warn("Least squares has no unique answer here; this is the one of least norm.")
-        return design.scaling, weights
+        return design.scaling, ridge_weights(design, lams=np.zeros(1))[0]

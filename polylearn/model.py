@@ -1,16 +1,16 @@
 """What all the models share: settings, predictions and coefficients."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
 from polylearn.arrays import Data, Matrix, Vector
 from polylearn.checks import as_matrix, as_rows, column_names
-from polylearn.design import Scaling
 from polylearn.errors import NotFittedError
+from polylearn.scaling import Scaling
 from polylearn.scores import r2
-from polylearn.terms import name_terms
+from polylearn.terms import name_columns, name_terms
 
 
 class Model:
@@ -23,6 +23,7 @@ class Model:
     degree: int
     scaling_: Scaling
     weights_: Vector
+    _always_shown: tuple[str, ...] = ("degree",)
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         raise NotImplementedError
@@ -57,7 +58,7 @@ class Model:
         """A name for each entry of ``coef_``, made from ``names`` or a DataFrame's own."""
         count = self.n_features_in_
         if names is None:
-            names = self.feature_names_ or [f"x{i}" if count > 1 else "x" for i in range(count)]
+            names = self.feature_names_ or name_columns(count)
         if isinstance(names, str) or len(names) != count:
             raise ValueError(f"`names` must list one name for each of the {count} columns.")
         return name_terms([str(name) for name in names], self.scaling_.degree)
@@ -74,18 +75,32 @@ class Model:
     def set_params(self, **settings: Any) -> Self:
         """Change settings and return the model. They take effect at the next ``fit``."""
         known = self.get_params()
-        for name in settings.keys() - known.keys():
-            hint = " The penalty's strength is called `lam`." if name == "alpha" else ""
+        self._refuse([name for name in settings if name not in known])
+        vars(self).update(settings)
+        return self
+
+    def _refuse(self, unknown: Iterable[str]) -> None:
+        for name in unknown:
+            known = self.get_params()
+            hint = ""
+            if name in ("alpha", "lam"):
+                whose = "" if "lam" in known else " of Ridge and Lasso"
+                hint = f" The penalty{whose} is set by `lam`."
             raise TypeError(
                 f"{type(self).__name__} has no setting `{name}`.{hint} "
                 f"Its settings are {', '.join(known)}."
             )
-        vars(self).update(settings)
-        return self
 
     def __repr__(self) -> str:
-        settings = ", ".join(f"{name}={value}" for name, value in self.get_params().items())
-        return f"{type(self).__name__}({settings})"
+        # As in scikit-learn, settings left at their defaults go unsaid; but never the main ones.
+        usual = type(self).__init__.__defaults__ or ()
+        defaults = dict(zip(reversed(self.get_params()), reversed(usual), strict=False))
+        shown = [
+            f"{name}={value:.6g}" if isinstance(value, float) else f"{name}={value}"
+            for name, value in self.get_params().items()
+            if name in self._always_shown or str(value) != str(defaults.get(name))
+        ]
+        return f"{type(self).__name__}({', '.join(shown)})"
 
     def __sklearn_tags__(self) -> Any:
         # Only scikit-learn calls this, so it is already loaded.
@@ -123,4 +138,11 @@ def predictions_of(model: Any, X: Data) -> Data:
     """Predict with a fitted model, or with a function such as a NumPy ``Polynomial``."""
     if isinstance(model, type) or not (hasattr(model, "predict") or callable(model)):
         raise TypeError(f"`model` must be a fitted model or a function of X, not {model!r:.60}.")
-    return model.predict(X) if hasattr(model, "predict") else model(X)
+    return model.predict(as_expected_by(model, X)) if hasattr(model, "predict") else model(X)
+
+
+def as_expected_by(model: Any, X: Data) -> Data:
+    """``X`` itself, except that scikit-learn wants a lone column as a table."""
+    if hasattr(model, "__sklearn_clone__") and np.ndim(X) == 1:
+        return X.to_frame() if hasattr(X, "to_frame") else np.reshape(X, (-1, 1))
+    return X

@@ -42,6 +42,11 @@ def list_terms(columns: int, degree: int) -> tuple[Term, ...]:
     )
 
 
+def name_columns(count: int) -> list[str]:
+    """Names for columns that came without any."""
+    return [f"x{i}" for i in range(count)] if count > 1 else ["x"]
+
+
 def name_terms(names: Sequence[str], degree: int) -> list[str]:
     """Names such as ``weight^2 year``, for every term but the intercept."""
 

@@ -1,0 +1,46 @@
+"""Which rows are held out together."""
+
+import numpy as np
+
+from polylearn.arrays import Data, Indices
+from polylearn.checks import as_labels, whole_number
+
+
+def fold_labels(rows: int, folds: Data = 10, seed: int = 0, groups: Data = None) -> Indices:
+    """The fold (0, 1, 2, ...) that ``cross_validate`` gives each of this many rows.
+
+    A count of folds is dealt as by scikit-learn's ``KFold(folds, shuffle=True,
+    random_state=seed)``. With ``groups``, as in ``split``, whole groups are dealt instead.
+    """
+    rows, seed = whole_number(rows, "rows", least=1), whole_number(seed, "seed")
+    if groups is not None:
+        group = as_labels(groups, rows, "groups")
+        return _deal(int(group.max()) + 1, folds, seed, "group")[group]
+    return _deal(rows, folds, seed, "row")
+
+
+def _deal(count: int, folds: Data, seed: int, noun: str) -> Indices:
+    if count < 2:
+        raise ValueError(f"Cross-validation needs at least 2 {noun}s: one to fit and one to score.")
+    if isinstance(folds, str) and folds.lower() == "loo":
+        return np.arange(count)
+    if isinstance(folds, str) or hasattr(folds, "get_n_splits"):
+        raise ValueError(f'`folds` is a count, "loo", or a label for each row, not {folds!r:.60}.')
+    if np.iterable(folds):
+        labels = as_labels(folds, count, "folds")
+        if not labels.any():
+            raise ValueError("Every label in `folds` is the same, which leaves nothing to fit on.")
+        return labels
+    k = whole_number(folds, "folds", least=2)
+    if k > count:
+        raise ValueError(f'{count} {noun}s cannot fill {k} folds. Use fewer, or folds="loo".')
+    sizes = count // k + (np.arange(k) < count % k)
+    labels = np.empty(count, dtype=np.intp)
+    labels[np.random.RandomState(seed).permutation(count)] = np.repeat(np.arange(k), sizes)
+    return labels
+
+
+def fold_rows(labels: Indices) -> list[Indices]:
+    """The positions of the rows in each fold."""
+    order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()
+    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]

@@ -1,0 +1,77 @@
+"""Ridge regression: least squares with a price on the squares of the weights."""
+
+import numpy as np
+
+from polylearn.arrays import Matrix, Vector
+from polylearn.design import Design
+from polylearn.errors import warn
+from polylearn.linear_algebra import column_lengths, directions, well_conditioned
+from polylearn.penalised import Penalised
+
+MANY_TERMS = 30  # below this, a decomposition costs next to nothing
+
+
+class Ridge(Penalised):
+    """Minimise RSS + ``lam`` × Σ w² over the terms up to ``degree``. The intercept goes free.
+
+    With ``standardize=True`` the penalty falls on z-scored terms, so the units of the columns
+    do not matter. With ``False`` it falls on the raw coefficients.
+    """
+
+    @staticmethod
+    def _solve(design: Design, lams: Vector) -> Matrix:
+        return ridge_weights(design, lams)
+
+    @staticmethod
+    def _useful_lams(design: Design) -> tuple[float, float]:
+        _, s, _ = directions(design.A)
+        return (100 * s[0] ** 2, s[-1] ** 2 / 100) if len(s) else (1.0, 1e-3)
+
+
+def ridge_weights(design: Design, lams: Vector) -> Matrix:
+    """The weights (AᵀA + λI)⁻¹ Aᵀb, in one row for each λ."""
+    A, b = design.A, design.b
+    if len(lams) == 1 and A.shape[1] > MANY_TERMS:
+        wide = len(A) < A.shape[1]  # then the same weights are Aᵀ (AAᵀ + λI)⁻¹ b
+        gram = (A @ A.T if wide else A.T @ A) + lams[0] * np.eye(min(A.shape))
+        if well_conditioned(gram):
+            return (np.linalg.solve(gram, b) @ A if wide else np.linalg.solve(gram, b @ A))[None]
+    if design.lopsided:
+        return np.array([_lopsided_weights(design, lam) for lam in lams])
+
+    U, s, V = directions(A)
+    if len(s) < A.shape[1] and not lams.all():
+        warn_not_unique(design)
+    # Least squares divides by s in each direction. The penalty damps the directions of small s.
+    weights: Matrix = (b @ U * s / (s**2 + lams[:, None])) @ V.T
+    return weights
+
+
+def _lopsided_weights(design: Design, lam: float) -> Vector:
+    """Ridge as least squares with extra rows √λ I, whose columns can be rescaled freely."""
+    stacked = np.vstack([design.A, lam**0.5 * np.eye(design.A.shape[1])])
+    lengths = column_lengths(stacked)
+    lengths[lengths == 0] = 1
+    U, s, V = directions(stacked / lengths)
+    if len(s) < len(lengths):
+        warn_not_unique(design)
+    weights: Vector = V @ (design.b @ U[: len(design.b)] / s) / lengths
+    return weights
+
+
+def warn_not_unique(design: Design) -> None:
+    """Say why these rows cannot settle every weight."""
+    terms = design.A.shape[1]
+    if design.rows <= terms:
+        cause = f"{design.rows} row(s) cannot settle {terms + 1} coefficients"
+    elif not design.A.any(axis=0).all():
+        cause = "a column, or a product of columns, is constant"
+    else:
+        cause = (
+            "some terms are collinear (a column is a duplicate or a combination of others, or "
+            "has too few distinct values for this degree)"
+        )
+    warn(
+        f"Least squares has no unique answer, because {cause}. This is the answer of least "
+        "norm. Use fewer terms, or Ridge with standardized columns and `lam` above 0."
+    )

@@ -34,8 +34,11 @@ def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
         words = _words(line)
         if words[:1] == ["#"] or (len(words) == len(spans) and is_all_numbers):
             return words
+        phrases = re.split(r"  +", line.strip())
+        if len(phrases) == len(spans) and not any(map(is_number, words)):
+            return [phrase.strip('"') for phrase in phrases]  # names, which may overhang
         cells = [""] * len(spans)
-        for word in _WORD.finditer(line.expandtabs()):
+        for word in _WORD.finditer(line):
             start, end = word.span()
             last = max(bisect(starts, end - 1) - 1, 0)
             if last and start < spans[last - 1].end:
@@ -60,8 +63,8 @@ def _words(line: str) -> list[str]:
 
 def _spans(sample: list[str]) -> list[_Span]:
     """Where the columns stand, or nothing if the lines are not padded into columns."""
-    lines = [line.expandtabs().rstrip() for line in sample if not line.startswith("#")]
-    if not any("  " in line for line in lines):
+    lines = [line.rstrip() for line in sample if not line.startswith("#")]
+    if not any("  " in line for line in lines) or any("\t" in line for line in lines):
         return []
     lines = [line for line in lines if any(map(is_number, _words(line)))]
     # A title or footnote may have a number too, but seldom as many words as another line.

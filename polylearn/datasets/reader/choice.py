@@ -1,12 +1,14 @@
 """Choose the target and the features, and make sure that each holds what it seems to."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable
 from numbers import Integral
 from unicodedata import normalize
 
 import numpy as np
 
+from polylearn.arrays import Vector
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.grid import Integers, Mask
 from polylearn.datasets.table import find_column
@@ -19,10 +21,16 @@ _OFTEN_LABELS = re.compile(
     r"participant|patient|respondent|student|specimen|serial|run|trial)[\W_]*(no\.?|nr|num(ber)?)?)"
     r"|\.\.\.1|X"
 )
+_DATES = re.compile(r"(?i)(.*[\W_])?(date|day|datum|fecha|timestamp)([\W_].*)?")
 
 
 def shown_names(names: list[str]) -> list[str]:
-    return [name or f"column {position}" for position, name in enumerate(names)]
+    """A name of its own for every column, even one that has none or shares one."""
+    counts = Counter(names)
+    return [
+        f"column {p}" if not name else name if counts[name] == 1 else f"{name} (column {p})"
+        for p, name in enumerate(names)
+    ]
 
 
 def position_of(key: object, columns: list[Column]) -> int:
@@ -87,7 +95,15 @@ def _why_not(column: Column, position: int, data: Mask, has_header: bool) -> str
         return "not numbers"
     if 2 * (data & column.numbers).sum() < data.sum():
         return "mostly empty"
+    if _DATES.fullmatch(column.name) and _could_be_dates(column.values[data & column.numbers]):
+        return "dates"
     return None
+
+
+def _could_be_dates(values: Vector) -> bool:
+    """Whether these are a spreadsheet's day counts from 1954 to 2063, or like 20240301."""
+    least, most = values.min(), values.max()
+    return bool((least > 20_000 and most < 60_000) or (least > 19e6 and most < 21e6))
 
 
 def _is_numbering(column: Column, position: int, data: Mask) -> bool:
@@ -128,5 +144,5 @@ def check_numbers(column: Column, name: str, data: Mask, lines: Integers) -> Non
     if len(column.symbols) > 1:
         first, second, *_ = sorted(column.symbols.values())
         raise ValueError(
-            f"{name!r} has {quoted(first)} but {quoted(second)}. Write the whole column in one unit."
+            f"{name!r} has {quoted(first)} but {quoted(second)}. Write them all in one unit."
         )

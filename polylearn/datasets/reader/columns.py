@@ -8,14 +8,16 @@ import numpy as np
 
 from polylearn.arrays import Vector
 from polylearn.datasets.reader.grid import Grid, Integers, Mask, plain_numbers
-from polylearn.datasets.reader.spelling import OTHER_MARK, is_missing, is_word, read_number
+from polylearn.datasets.reader.spelling import OTHER_MARK, STORED, is_missing, is_word, read_number
 from polylearn.progress import progress
 
 # 1,200 and 1.200 fit either mark. What is left of a column after them is its evidence.
 _EITHER_WAY = r"[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])"
 _BEFORE = r"^[^\d\n.,]*+"
 _DOUBTFUL = re.compile(_BEFORE + _EITHER_WAY, re.MULTILINE)
-_TELLING = re.compile(rf"{_BEFORE}(?!{_EITHER_WAY})[\d' \xa0\u202f’]*+[.,].*(?<!e0)$", re.MULTILINE)
+_TELLING = re.compile(
+    rf"{_BEFORE}(?!{_EITHER_WAY})[\d' \xa0\u202f’]*+[.,].*(?<!{STORED})$", re.MULTILINE
+)
 _SWAP_MARKS = str.maketrans(".,", ",.")
 
 
@@ -49,8 +51,7 @@ def read_columns(
 ) -> list[Column]:
     is_text = [_is_plainly_text(*both) for both in zip(grid.texts, grid.plain, strict=True)]
     marks = [None if is_text[i] else _proven_mark(text) for i, text in enumerate(grid.texts)]
-    # A workbook's stored numbers have no mark, so its columns cannot vouch for each other.
-    proven = set(marks) - {None} if separator else set()
+    proven = set(marks) - {None}
     shared = decimal or (proven.pop() if len(proven) == 1 else None)
     columns = []
     for i, name in enumerate(progress(names, "Reading numbers")):
@@ -91,9 +92,9 @@ def _doubt(text: str, shared: str | None, separator: str | None, is_split: bool)
     """The first row such as 1,200 or 1.200, unless something in the file says which it is."""
     if shared or not ("." in text or "," in text):
         return None
-    # A point is a decimal point, except where decimal commas are likely, or where 1.200 stands
-    # beside 850: a program that pads one number with zeros would pad the other.
-    is_suspect = separator == ";" or is_split or "," in text
+    # A point is a decimal point, except where decimal commas are likely, in a workbook's text,
+    # or where 1.200 stands beside 850: what pads one number with zeros would pad the other.
+    is_suspect = separator in (";", None) or is_split or "," in text
     if not is_suspect and "0\n" in text + "\n" and re.search(r"(?m)^ *-?\d{1,3} *$", text):
         is_suspect = bool(re.search(r"(?m)\.\d\d0$", text))
     match = _DOUBTFUL.search(text) if is_suspect else None

@@ -22,6 +22,7 @@ BLOCK_ROWS = 500  # few enough to stay in the processor's cache
 class Row(NamedTuple):
     line: int
     cells: list[str]
+    is_quoted: bool = False  # whether its first cell was
 
     @property
     def is_comment(self) -> bool:
@@ -47,7 +48,7 @@ def block_of(rows: Iterable[Row], width: int) -> Block:
     """Rows of any length, as ``width`` columns."""
     lines, lengths, table = [], [], []
     for row in rows:
-        line, cells = row
+        line, cells, _ = row
         if len(cells) != width:
             if not cells or row.is_comment:
                 continue

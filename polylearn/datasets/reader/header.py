@@ -6,17 +6,15 @@ from itertools import pairwise
 from typing import NamedTuple
 from unicodedata import normalize
 
-import numpy as np
-
-from polylearn.datasets.reader.grid import Row, plain_numbers
+from polylearn.datasets.reader.grid import Row
 from polylearn.datasets.reader.source import check_cells
-from polylearn.datasets.reader.spelling import is_missing, is_number, is_word
+from polylearn.datasets.reader.spelling import STORED, is_number, is_word
 
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|\S*[%°µμ²³/$€£]\S*|[kcmnMG]?(?:m|g|s|l|L|N|Pa|J|W|V|A|K|Hz|mol|Ω)\d?"
     r"|h|min|sec|years?|days?|kWh|bar|psi|ppm|rpm|mph|lbs?|ft|in|deg ?[CF]?|USD|EUR|units?"
 )
-_RULE = re.compile(r"[-=_:+ ]{3,}")  # drawn under the names, as in Markdown
+_RULE = re.compile(r"[-=_:+ ]*")  # drawn under the names, as in Markdown, or "no unit"
 
 
 class Header(NamedTuple):
@@ -68,6 +66,7 @@ def has_name(row: Row, name: object) -> bool:
 
 
 def _tidy(name: str) -> str:
+    name = name.removesuffix(STORED) if is_number(name) else name
     return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
 
 
@@ -102,7 +101,7 @@ def _is_subheading(row: Row, numeric: list[int]) -> bool:
     if any(map(is_number, cells)):
         return False
     has_text = any(is_word(cell) or cell.strip() in ("%", "$", "€", "£", "°") for cell in cells)
-    return has_text or all(_RULE.fullmatch(cell) for cell in cells)
+    return has_text or all(map(_RULE.fullmatch, row.cells))
 
 
 def _names_row(above: list[Row], numeric: list[int], width: int, target: object) -> Row | None:
@@ -180,10 +179,13 @@ def _names_or_data(row: Row) -> str:
 
 def _starts_with_labels(data: list[Row], separator: str | None) -> bool:
     """Whether rows that are longer than the header owe it to row labels, as R writes them."""
-    labels = [row.cells[0] for row in data]
-    if len(set(labels)) < len(labels) or not any(row.cells[-1].strip() for row in data):
+    labels = [row.cells[0].strip() for row in data]
+    columns = zip(*(row.cells for row in data), strict=False)
+    if len(set(labels)) < len(labels) or not all("".join(cells).strip() for cells in columns):
         return False
-    if separator == ",":  # or to decimal commas that lack their quotes
-        is_split = all(row.cells[-1].strip().isdecimal() for row in data)
-        return not is_split or np.array_equal(plain_numbers(labels), np.arange(len(data)) + 1)
-    return all(label.isdecimal() or not is_number(label) or is_missing(label) for label in labels)
+    if all(row.is_quoted for row in data):
+        return True
+    if separator == "," and all(row.cells[-1].strip().isdecimal() for row in data):
+        return False  # more likely decimal commas that lack their quotes
+    counts = ([str(i + start) for i in range(len(data))] for start in (0, 1))
+    return labels in counts or not any(map(is_number, labels))

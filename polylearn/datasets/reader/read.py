@@ -1,6 +1,6 @@
 """From a file to a table."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from numbers import Integral
 from textwrap import fill
@@ -65,7 +65,7 @@ def read_table(
     grid = gather(file.blocks(head.start, len(head.names)), len(head.names))
     codes = {str(code).strip() for code in np.atleast_1d(np.array(missing, dtype=object))}
     columns = read_columns(grid, head.names, file.separator, decimal, codes)
-    names, lines = _distinct(shown_names(head.names)), grid.lines
+    names, lines = shown_names(head.names), grid.lines
 
     data, skipped = find_data(grid, columns, head.above)
     if totals != "keep":
@@ -145,11 +145,6 @@ def _open(
 def _check_option(name: str, value: object, choices: list[str]) -> None:
     if value is not None and value not in choices:
         raise ValueError(f"{name} is {' or '.join(map(repr, choices))}, not {value!r}.")
-
-
-def _distinct(names: list[str]) -> list[str]:
-    counts = Counter(names)
-    return [name if counts[name] == 1 else f"{name} (column {p})" for p, name in enumerate(names)]
 
 
 def _nothing_to_predict_from(target: str, left_out: dict[str, str]) -> str:

@@ -1,7 +1,5 @@
 """Tell the rows of data from blank rows, comments, notes and repeated headers."""
 
-import re
-
 import numpy as np
 
 from polylearn.datasets.reader.columns import Column
@@ -27,13 +25,14 @@ def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Mask
     for index, *cells in zip(odd, *(column.cells(odd) for column in columns), strict=True):
         row, filled = Row(int(grid.lines[index]), cells), _filled(cells)
         is_lone = len(filled) == 1 and (grid.lengths[index] < len(columns) or has_word[index])
-        if not filled or (row.is_comment and re.search(r"\w", "".join(filled))):
+        is_below = has_word[index] and index > last
+        is_ruled = is_lone and not any(map(str.isalnum, filled[0]))
+        if not filled or row.is_comment or is_ruled:
             data[index] = False
         elif filled in headings:
             skipped[row.line] = "a repeat of the header"
-        elif not has_number[index] and (is_lone or (has_word[index] and index > last)):
-            if len(columns) > 1 and any(map(is_word, filled)):
-                skipped[row.line] = "a note"
+        elif not has_number[index] and (is_lone or is_below) and any(map(is_word, filled)):
+            skipped[row.line] = "a note"
         data[index] &= row.line not in skipped
     return data, skipped
 

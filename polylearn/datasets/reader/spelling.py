@@ -7,6 +7,8 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 OTHER_MARK = {".": ",", ",": "."}
+# A number that a workbook stores is beyond doubt. Written 1.234e0, it cannot be taken for 1,234.
+STORED = "e0"
 
 _DASHES = str.maketrans("−–—‐‑’", "-----'")
 _SYMBOL = r"(?:[%‰$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"

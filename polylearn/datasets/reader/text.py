@@ -2,17 +2,19 @@
 
 import csv
 import io
+import re
 from collections.abc import Collection, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice, takewhile
 
 from polylearn.datasets.reader.aligned import line_cutter
 from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of
 from polylearn.datasets.reader.spelling import is_number
 from polylearn.progress import progress
 
-SEPARATORS = [",", ";", "\t", "|", " "]
-# A table has too few letters to tell every code page apart, so only these are candidates.
-ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252", "cp1251"]
+SEPARATORS = "\t;|, "  # the first wins a tie
+# A table has too few letters to tell one code page from another, so Windows' Western one stands
+# for them all. Digits and separators are the same in each.
+ENCODINGS = ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
 
 
 class TextFile:
@@ -25,7 +27,8 @@ class TextFile:
         top = list(islice(self._lines(), TOP_ROWS))
         self.separator = separator or _separator(top)
         self._cut = line_cutter(top) if self.separator == " " else None
-        self.top = list(islice(self._rows(self._lines(), 1), TOP_ROWS))
+        rows = takewhile(lambda row: row.line <= len(top), self._rows(self._lines(), 1))
+        self.top = [row._replace(is_quoted=top[row.line - 1][0] == '"') for row in rows]
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from line ``start`` on."""
@@ -50,7 +53,7 @@ class TextFile:
 
     def _rows(self, lines: Iterator[str], start: int) -> Iterator[Row]:
         if self._cut:
-            yield from map(Row._make, enumerate(map(self._cut, lines), start))
+            yield from map(Row, count(start), map(self._cut, lines))
             return
         reader = csv.reader(lines, delimiter=self.separator, skipinitialspace=True)
         line = start
@@ -87,7 +90,7 @@ def _decode(content: bytes, encoding: str | None) -> str:
     import chardet
 
     try:
-        found = chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)
+        found = chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)
         return content.decode(encoding or found["encoding"] or "")
     except (UnicodeError, LookupError):
         raise ValueError(
@@ -97,14 +100,33 @@ def _decode(content: bytes, encoding: str | None) -> str:
 
 
 def _separator(lines: list[str]) -> str:
-    from clevercsv import Detector
+    """The separator that cuts out the most numbers and leaves the fewest buried in text.
 
-    if lines and lines[0].strip('"').lower().startswith("sep="):  # a hint for Excel
-        return lines[0].strip('"')[4]
-    # Titles and names are free text, so the lines of figures are the better witnesses.
-    figures = [line for line in lines if any(map(str.isdigit, line)) and line[0] != "#"]
-    dialect = Detector().detect("".join(figures[-30:] or lines), delimiters=SEPARATORS)
-    return dialect.delimiter if dialect and dialect.delimiter else ","
+    Counting fields, as dialect sniffers do, cannot tell 1,5;2,5 from three values.
+    """
+    if lines and (hint := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):  # meant for Excel
+        return hint[1]
+    figures = [line for line in lines if re.search(r"\d", line) and line[0] != "#"][-50:]
+
+    def score(separator: str) -> int:
+        rows = (csv.reader([f[:1000]], delimiter=separator, skipinitialspace=True) for f in figures)
+        cells = [cell.strip() for cell in chain(*chain(*rows)) if re.search(r"\d", cell)]
+        return sum(
+            1 if is_number(cell) and cell[-1] != "," else -2 * _buried(cell) for cell in cells
+        )
+
+    best = max([s for s in SEPARATORS if s in "".join(figures or lines)] or ",", key=score)
+    # Tabs that were typed to line things up vary in number, while the values do not.
+    tabbed = [line for line in figures if "\t" in line]
+    tabs, words = {line.count("\t") for line in tabbed}, {len(line.split()) for line in tabbed}
+    return " " if best == "\t" and len(tabs) > 1 and len(words) == 1 else best
+
+
+def _buried(cell: str) -> int:
+    """How many numbers another separator would cut out of a cell."""
+    if all(map(is_number, words := cell.split())):
+        return len(words)
+    return sum(map(is_number, re.split(r"[\t;|,]", cell)))
 
 
 def _whole_lines(text: str, size: int = 2**16) -> Iterator[str]:

@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Callable
+from math import isclose
 from typing import Any
 
 import numpy as np
@@ -87,7 +88,7 @@ def _agrees(
         values = values[~np.isnan(values)]
         if not np.isnan(column.values[row]):
             verdicts.append(
-                len(values) > 1 and np.isclose(column.values[row], statistic(values), rtol=5e-3)
+                len(values) > 1 and isclose(column.values[row], statistic(values), rel_tol=5e-3)
             )
     return 2 * sum(verdicts) > len(verdicts)
 
@@ -102,10 +103,11 @@ def _unlabelled_total(
         (c.numbers | c.words)[[previous, last]].tolist() == [True, False] for c in columns
     )
     # The centre point of an experiment is a mean too, so a mean must also be set apart.
-    for name, statistic in {"sums": np.nansum, "means": np.nanmean}.items():
+    statistics: dict[str, Callable[..., Any]] = {"sums": np.nansum, "means": np.nanmean}
+    for name, statistic in statistics.items():
         above = (column.values[:last][plain[:last]] for column in filled)
         agreeing = sum(
-            not np.isnan(values).all() and np.isclose(c.values[last], statistic(values), rtol=1e-4)
+            not np.isnan(values).all() and isclose(c.values[last], statistic(values), rel_tol=1e-4)
             for c, values in zip(filled, above, strict=True)
         )
         if agreeing >= 2 and 2 * agreeing > len(filled):

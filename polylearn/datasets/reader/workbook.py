@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of
 from polylearn.datasets.reader.header import has_name
 from polylearn.datasets.reader.source import check_bytes, check_cells
-from polylearn.datasets.reader.spelling import is_number
+from polylearn.datasets.reader.spelling import STORED, is_number
 from polylearn.progress import progress
 
 if TYPE_CHECKING:
@@ -89,7 +89,7 @@ def _unpack(content: bytes, wanted: str | int | None) -> "list[CalamineSheet]":
         ]
     if not names:
         raise ValueError(f"There is no sheet={wanted!r}. The sheets are {book.sheet_names}.")
-    return [book.get_sheet_by_name(name) for name in names]
+    return [book.get_sheet_by_name(name, load_merged_cells=False) for name in names]
 
 
 def _check_size(content: bytes) -> None:
@@ -112,5 +112,4 @@ def _as_text(value: object) -> str:
     if not isinstance(value, float):
         return str(value)
     text = repr(value).removesuffix(".0")
-    # A stored 1.234 is beyond doubt, and an exponent keeps it from being taken for 1,234.
-    return text if "e" in text or "." not in text else text + "e0"
+    return text if "e" in text or "." not in text else text + STORED

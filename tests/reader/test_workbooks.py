@@ -1,0 +1,91 @@
+import io
+from datetime import date
+
+import openpyxl
+import pytest
+
+from polylearn import read_table
+from polylearn.datasets.reader import list_columns, source
+
+TABLE = [["x", "y"], [1, 1.125], [2, 4.375], [4, 0.1 + 0.7]]
+Y = pytest.approx([1.125, 4.375, 0.8], rel=1e-15)
+
+
+def workbook(**sheets):
+    book = openpyxl.Workbook()
+    book.remove(book.active)
+    for name, rows in sheets.items():
+        sheet = book.create_sheet(name)
+        for row in rows:
+            sheet.append(row)
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def test_a_table_away_from_the_corner_keeps_its_row_numbers():
+    rows = [[], [None, None, "Trial"], [], *([None, None, *row] for row in TABLE)]
+    table = read_table(workbook(a=[*rows, [], [None, None, 5, "#DIV/0!"]]), "y")
+    assert (table.y, table.feature_names, table.left_out) == (Y, ["x"], {})
+    assert table.dropped_rows == [9]
+
+
+def test_dates_and_booleans_are_not_numbers():
+    rows = [["day", "ok", "x", "y"], *([date(2024, 3, x), x > 1, x, y] for x, y in TABLE[1:])]
+    assert read_table(workbook(a=rows), "y").left_out == {"day": "not numbers", "ok": "not numbers"}
+
+
+def test_a_number_that_excel_turned_into_a_date():
+    with pytest.raises(ValueError, match="'2024-05-03' on line 5"):
+        read_table(workbook(a=[*TABLE, [5, date(2024, 5, 3)]]), "y")
+
+
+def test_numbers_stored_as_text_beside_real_ones():
+    assert read_table(workbook(a=[*TABLE, [5, "2,5"]]), "y").y[[0, -1]].tolist() == [1.125, 2.5]
+    with pytest.raises(ValueError, match=r"'1,200' on line 5.*decimal="):
+        read_table(workbook(a=[*TABLE, [5, "1,200"]]), "y")
+
+
+def test_text_in_one_column_settles_the_mark_in_another():
+    content = workbook(a=[["x", "y"], ["2,5", "1.200"], ["3,5", "4.700"]])
+    assert read_table(content, "y").y.tolist() == [1200, 4700]
+
+
+def test_numbers_as_names():
+    content = workbook(a=[["sample", 400.5, 410, "fat"], ["a", 1, 2, 3.5], ["b", 4, 6, 5.5]])
+    assert read_table(content, "fat").feature_names == ["400.5", "410"]
+
+
+def test_the_sheet_is_the_only_one_that_can_be_meant():
+    content = workbook(notes=[["About y"]], empty=[], other=[["u", "v"], [1, 5]], data=TABLE)
+    assert read_table(content, "y").y == Y
+    assert list_columns(content, sheet=2) == ["u", "v"]
+
+
+def test_two_likely_sheets_need_a_choice():
+    content = workbook(first=TABLE[:3], second=TABLE)
+    with pytest.raises(ValueError, match=r"'first', 'second'.*sheet="):
+        read_table(content, "y")
+    with pytest.raises(ValueError, match="no sheet='third'"):
+        read_table(content, "y", sheet="third")
+    assert read_table(content, "y", sheet="Second").y == Y
+
+
+def test_a_damaged_workbook():
+    with pytest.raises(ValueError, match="cannot be opened as a workbook"):
+        read_table(workbook(a=TABLE)[:900], "y")
+
+
+def test_a_workbook_that_unpacks_past_the_limit(monkeypatch):
+    content = workbook(a=TABLE * 300)
+    monkeypatch.setattr(source, "MOST_BYTES", 2 * len(content))
+    with pytest.raises(ValueError, match="Unpacked, the workbook"):
+        read_table(content, "y")
+
+
+def test_a_stray_cell_far_away():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    book.active["A1"] = book.active["BZ1000000"] = 1
+    book.save(file)
+    with pytest.raises(ValueError, match="1,000,000 rows and 78 columns"):
+        read_table(file, 0)

@@ -203,6 +203,28 @@ def test_what_is_left_out_is_told(capsys):
     assert capsys.readouterr() == ("", "")
 
 
+def test_south_dakota_is_not_a_standard_deviation():
+    table = read_table(b"state,x,y\nRI,1,2\nSD,1,1\nTN,2,3\nTX,3,4\n", "y")
+    assert table.y.tolist() == [2, 1, 3, 4]
+
+
+def test_years_can_be_names():
+    table = read_table(b"land,1990,2000\na,1,2\nb,5,3\n", "2000")
+    assert (table.feature_names, table.y.tolist()) == (["1990"], [2, 3])
+
+
+def test_figures_above_the_names_are_not_data():
+    assert read_table(f"Range,0,100\n{RIGS}".encode(), "stretch").y.tolist() == STRETCH
+
+
+def test_a_long_file_with_decimal_commas_and_labels():
+    rows = "".join(f"sample {i};{i},5;{i % 7},25\n" for i in range(12_000))
+    table = read_table(f"name;x;y\n{rows}Total;;1\n".encode(), "y")
+    assert table.X.ravel().tolist() == [i + 0.5 for i in range(12_000)]
+    assert table.y.tolist() == [i % 7 + 0.25 for i in range(12_000)]
+    assert (table.left_out, table.dropped_rows) == ({"name": "not numbers"}, [])
+
+
 def test_a_count_with_a_meaning_is_a_feature():
     content = ("day,load,stretch\n" + each_line("{n},{},{}")).encode()
     assert read_table(content, "stretch").feature_names == ["day", "load"]

@@ -69,7 +69,11 @@ def _spans(sample: list[str]) -> list[_Span]:
     lines = [line for line in lines if any(map(is_number, _words(line)))]
     # A title or footnote may have a number too, but seldom as many words as another line.
     counts = Counter(len(_words(line)) for line in lines)
-    full = [i for i, line in enumerate(lines) if counts[len(_words(line))] > 1]
+    full = [
+        i
+        for i, words in enumerate(map(_words, lines))
+        if counts[len(words)] > 1 or sum(map(is_number, words)) > 2
+    ]
     body = lines[full[0] : full[-1] + 1] if full else lines
     words = [(*w.span(), i, w[0]) for i, line in enumerate(body) for w in _WORD.finditer(line)]
     spans: list[_Span] = []

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polylearn.arrays import Vector
-from polylearn.datasets.reader.grid import Grid, Integers, Mask, plain_numbers
+from polylearn.datasets.reader.grid import Grid, Integers, Mask, plain_numbers, whole_lines
 from polylearn.datasets.reader.spelling import OTHER_MARK, STORED, is_missing, is_word, read_number
 from polylearn.progress import progress
 
@@ -78,18 +78,21 @@ def _proven_mark(text: str) -> str | None:
     """The decimal mark of most of the first numbers that can be read in only one way."""
     votes: list[str] = []
     if "." in text or "," in text:
+        enough = 21 if "." in text and "," in text else 1
         for match in _TELLING.finditer(text):
             fitting = [mark for mark in OTHER_MARK if read_number(match[0], mark)]
             if len(fitting) == 2:  # in 3.5e-1 either is read, and the one written is the mark
                 fitting = [mark for mark in fitting if mark in match[0]]
             votes += fitting
-            if len(votes) > 20:
+            if len(votes) >= enough:
                 break
     return max(OTHER_MARK, key=votes.count) if votes else None
 
 
 def _doubt(text: str, shared: str | None, separator: str | None, is_split: bool) -> int | None:
     """The first row such as 1,200 or 1.200, unless something in the file says which it is."""
+    if separator == ";" and shared == "." and "," in text:
+        shared = None  # semicolons speak for decimal commas, against the other columns
     if shared or not ("." in text or "," in text):
         return None
     # A point is a decimal point, except where decimal commas are likely, in a workbook's text,
@@ -103,8 +106,9 @@ def _doubt(text: str, shared: str | None, separator: str | None, is_split: bool)
 
 def _read(column: Column, mark: str, missing: Collection[str]) -> None:
     """Fill in what is not spelled the plain way."""
-    if mark == ",":
-        column.values = plain_numbers(column.text.translate(_SWAP_MARKS).split("\n"))
+    if mark == "," and ("," in column.text or "." in column.text):
+        pieces = (piece.translate(_SWAP_MARKS) for piece in whole_lines(column.text + "\n"))
+        column.values = np.concatenate([plain_numbers(p.split("\n")[:-1]) for p in pieces])
     rows = np.flatnonzero(np.isnan(column.values))
     cells = column.cells(rows.tolist()) if len(rows) else []
     distinct = dict(zip(reversed(cells), rows[::-1].tolist(), strict=True))

@@ -1,6 +1,6 @@
 """A table's cells, gathered a block of rows at a time and stored column by column."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -30,8 +30,8 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    lines: Sequence[int]
-    lengths: Sequence[int]  # how many cells each row had before it was padded
+    lines: Integers
+    lengths: Integers  # how many cells each row had before it was padded
     columns: Sequence[Sequence[str]]
 
 
@@ -57,7 +57,7 @@ def block_of(rows: Iterable[Row], width: int) -> Block:
         lines.append(line)
         lengths.append(len(cells))
         table.append(cells if len(cells) == width else (cells + [""] * width)[:width])
-    return Block(lines, lengths, list(zip(*table, strict=True)))
+    return Block(np.array(lines), np.array(lengths), list(zip(*table, strict=True)))
 
 
 def gather(blocks: Iterable[Block], width: int) -> Grid:
@@ -65,12 +65,12 @@ def gather(blocks: Iterable[Block], width: int) -> Grid:
     texts: list[list[str]] = [[] for _ in range(width)]
     plain: list[list[Vector]] = [[] for _ in range(width)]
     for block in blocks:
-        if not block.lines:
+        if not block.columns:
             continue
         count += len(block.lines)
         check_cells(count, width)
-        lines.append(np.array(block.lines))
-        lengths.append(np.array(block.lengths))
+        lines.append(block.lines)
+        lengths.append(block.lengths)
         for position, cells in enumerate(block.columns):
             texts[position].append(_one_to_a_line(cells))
             plain[position].append(plain_numbers(cells))
@@ -90,6 +90,15 @@ def plain_numbers(cells: Sequence[str]) -> Vector:
     values = np.empty(len(cells))
     try_array(cells, values, on_fail=np.nan, inf=np.nan)
     return values
+
+
+def whole_lines(text: str, size: int = 2**16) -> Iterator[str]:
+    """The text in pieces that end where lines do, to spare a second copy of it all."""
+    start = 0
+    while start < len(text):
+        end = text.find("\n", start + size) + 1 or len(text)
+        yield text[start:end]
+        start = end
 
 
 def _one_to_a_line(cells: Sequence[str]) -> str:

@@ -22,6 +22,7 @@ class Header(NamedTuple):
     start: int  # the first line that may be data
     above: list[Row]
     exists: bool
+    subheadings: list[int]  # the lines of text between the names and the data
 
 
 def find_header(
@@ -40,23 +41,27 @@ def find_header(
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     check_cells(len(body), width)
     numeric = _numeric_positions([row for row in body if len(row.cells) == width], width)
-    first = next((row for row in body if _is_data(row, numeric)), body[0])
+    # Details such as "Range,0,100" look like data, but stand above the target's name.
+    named = (r for r in rows if len(r.cells) == width and has_name(r, target) and not r.is_comment)
+    floor = next((row.line for row in named), 0)
+    first = next((row for row in body if row.line >= floor and _is_data(row, numeric)), body[0])
     if line is None:
         names = _names_row([row for row in rows if row.line < first.line], numeric, width, target)
         if names is None or names.is_comment:
-            _check_not_names(first, body, target)
+            names = _numbers_as_names(first, body, target) or names
     else:
         names = _row_on(line, rows)
     if names is None:
         start = next(r for r in body if r is first or _is_full(r, width)).line
-        return Header([""] * width, start, [row for row in rows if row.line < start], False)
+        return Header([""] * width, start, [row for row in rows if row.line < start], False, [])
     below = [row for row in rows if row.line > names.line]
     start = next((r.line for r in below if not _is_subheading(r, numeric)), rows[-1].line + 1)
     cells = [_tidy(cell) for cell in _uncommented(names, width)]
     data = [row for row in body if row.line >= start]
     if len(cells) == width - 1 and _starts_with_labels(data, separator):
         cells.insert(0, "")
-    return Header(cells, start, [row for row in rows if row.line < start], True)
+    subheadings = [row.line for row in below if row.line < start and any(map(is_word, row.cells))]
+    return Header(cells, start, [row for row in rows if row.line < start], True, subheadings)
 
 
 def has_name(row: Row, name: object) -> bool:
@@ -154,8 +159,8 @@ def _check_not_data(row: Row, numeric: list[int], target: object) -> None:
         raise ValueError(_names_or_data(row))
 
 
-def _check_not_names(row: Row, body: list[Row], target: object) -> None:
-    """Refuse to take for data what may be names such as 0, 1, 2 or 1990, 2000."""
+def _numbers_as_names(row: Row, body: list[Row], target: object) -> Row | None:
+    """The first row, if it is names such as 0, 1, 2 or 1990, 2000 and the target is among them."""
 
     def whole_numbers(row: Row) -> list[int]:
         return [int(cell) for cell in _some(row.cells) if cell.strip().isdecimal()]
@@ -166,8 +171,10 @@ def _check_not_names(row: Row, body: list[Row], target: object) -> None:
     is_series &= len(names) == sum(map(is_number, _some(row.cells)))
     stands_out = all(len(whole_numbers(other)) < len(names) for other in body if other is not row)
     is_years = all(1900 <= name <= 2100 for name in names)
-    if has_name(row, target) or (is_series and (len(names) > 2 or stands_out or is_years)):
+    is_likely = is_series and (len(names) > 2 or stands_out or is_years)
+    if is_likely != has_name(row, target):
         raise ValueError(_names_or_data(row))
+    return row if is_likely else None
 
 
 def _names_or_data(row: Row) -> str:

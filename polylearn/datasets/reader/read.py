@@ -1,9 +1,7 @@
 """From a file to a table."""
 
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from numbers import Integral
-from textwrap import fill
 from typing import Literal
 
 import numpy as np
@@ -18,12 +16,13 @@ from polylearn.datasets.reader.choice import (
 from polylearn.datasets.reader.columns import read_columns
 from polylearn.datasets.reader.grid import gather
 from polylearn.datasets.reader.header import find_header
+from polylearn.datasets.reader.report import report, with_reasons
 from polylearn.datasets.reader.rows import find_data
 from polylearn.datasets.reader.source import Source, read_bytes
 from polylearn.datasets.reader.text import TextFile
 from polylearn.datasets.reader.totals import find_totals
 from polylearn.datasets.reader.workbook import Sheet, is_workbook, open_sheet
-from polylearn.datasets.table import Table, _listed
+from polylearn.datasets.table import Table
 
 
 def read_table(
@@ -68,6 +67,7 @@ def read_table(
     names, lines = shown_names(head.names), grid.lines
 
     data, skipped = find_data(grid, columns, head.above)
+    skipped |= dict.fromkeys(head.subheadings, "units or descriptions")
     if totals != "keep":
         summaries = find_totals(columns, data, lines, skip=totals == "skip")
         data[summaries] = False
@@ -105,7 +105,7 @@ def read_table(
         units={names[p]: symbol for p in [*xs, y] for symbol in columns[p].symbols},
     )
     if not quiet:
-        _report(table, skipped)
+        report(table, skipped)
     return table
 
 
@@ -149,32 +149,9 @@ def _check_option(name: str, value: object, choices: list[str]) -> None:
 
 def _nothing_to_predict_from(target: str, left_out: dict[str, str]) -> str:
     if left_out:
-        others = _listed([f"{name} ({why})" for name, why in left_out.items()])
+        others = with_reasons(left_out)
         return f"No column is left to predict {target!r} from: {others}. Name one in features."
     return (
         f"{target!r} is the only column, so there is nothing to predict it from. If the file "
         "has more, pass separator=';' or whichever it uses."
     )
-
-
-def _report(table: Table, skipped: dict[int, str]) -> None:
-    """Print what did not make it into the table."""
-
-    def on(lines: list[int]) -> str:
-        return f"line{'s' * (len(lines) > 1)} {_listed(lines)}"
-
-    notes = []
-    if count := len(table.dropped_rows):
-        notes.append(
-            f"Dropped {count:,} incomplete row{'s' * (count > 1)}: {on(table.dropped_rows)}."
-        )
-    kinds = defaultdict(list)
-    for line, kind in sorted(skipped.items()):
-        kinds[kind].append(line)
-    notes += [f"Skipped {on(lines)}: {kind}." for kind, lines in kinds.items()]
-    if table.left_out:
-        notes.append(f"Left out {_listed([f'{n} ({why})' for n, why in table.left_out.items()])}.")
-    if percent := [name for name, unit in table.units.items() if unit == "%"]:
-        notes.append(f"Read {_listed(percent)} in percent, so 12% is 12.")
-    for note in notes:
-        print(fill(note, 88, subsequent_indent="  "))

@@ -27,7 +27,9 @@ def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Mask
         is_lone = len(filled) == 1 and (grid.lengths[index] < len(columns) or has_word[index])
         is_below = has_word[index] and index > last
         is_ruled = is_lone and not any(map(str.isalnum, filled[0]))
-        if not filled or row.is_comment or is_ruled:
+        if row.is_comment and has_number[index]:
+            skipped[row.line] = "a comment"
+        elif not filled or row.is_comment or is_ruled:
             data[index] = False
         elif filled in headings:
             skipped[row.line] = "a repeat of the header"

@@ -27,6 +27,7 @@ def read_bytes(source: Source) -> bytes:
     if source.seekable():
         check_bytes(source.seek(0, os.SEEK_END))
         source.seek(0)  # from the top, so that a cell can be run again
+        return source.read()
     content = source.read(MOST_BYTES + 1)
     check_bytes(len(content))
     return content

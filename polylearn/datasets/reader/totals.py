@@ -13,7 +13,7 @@ from polylearn.datasets.reader.grid import Integers, Mask
 
 _TOTAL = r"(?:grand |sub-?)?total(?:s|e|es)?|sum|summe|gesamt|somme|suma|totaal|итого|合计|合計"
 _STATISTICS: dict[str, Callable[..., Any]] = {
-    rf".*\b(?:{_TOTAL})\b.*|all|overall": np.sum,
+    rf"(?:.* )?(?:{_TOTAL})(?: .*\w\)?)?|all|overall": np.sum,
     r"(?:overall )?(?:mean|average|avg|mittelwert|moyenne|media|promedio)s?": np.mean,
     r"median": np.median,
     r"sd|st\.?d\.?(?: ?dev)?|standard deviation": lambda values: np.std(values, ddof=1),
@@ -22,6 +22,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     r"max|maximum": np.max,
     r"n|count|rows": len,
 }
+_LABEL = re.compile(rf"^[ *(]*+({'|'.join(_STATISTICS)})[ :.*=)]*$", re.MULTILINE)
 
 
 def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) -> list[int]:
@@ -47,7 +48,9 @@ def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) 
             )
 
         is_misplaced = any(column is columns[position] for column in numeric)
-        if is_misplaced or (is_total and is_at_foot) or all(map(adds_up, rows)):
+        # One SD in the midst of a table is South Dakota, whatever its numbers happen to be.
+        is_plausible = is_at_foot or len(rows) > 1 or statistic in (np.sum, np.mean)
+        if is_misplaced or (is_total and is_at_foot) or (is_plausible and all(map(adds_up, rows))):
             totals += rows
         elif is_total or (is_at_foot and len(rows) == 1):
             doubtful += [(row, f"is labelled {label!r}") for row in rows]
@@ -64,17 +67,16 @@ def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) 
 
 def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], list[int]]:
     """The rows that carry a label such as Total or Mean, by its column and its wording."""
-    is_label = re.compile("|".join(_STATISTICS)).fullmatch
     labelled = defaultdict(list)
     # A label stands to the left of the figures, or else in the last column.
     for position in {0, 1, 2, len(columns) - 1} & set(range(len(columns))):
-        rows = np.flatnonzero(columns[position].words & data).tolist()
-        cells = columns[position].cells(rows) if rows else []
-        labels = {cell: cell.casefold().strip(" :.*=()") for cell in set(cells)}
-        labels = {cell: label for cell, label in labels.items() if is_label(label)}
-        for row, cell in zip(rows, cells, strict=True) if labels else ():
-            if cell in labels:
-                labelled[position, labels[cell]].append(row)
+        candidates = columns[position].words & data
+        text = columns[position].text.lower() if candidates.any() else ""
+        row = place = 0
+        for match in _LABEL.finditer(text):
+            row, place = row + text.count("\n", place, match.start()), match.start()
+            if candidates[row]:
+                labelled[position, match[1]].append(row)
     return labelled
 
 
@@ -86,10 +88,10 @@ def _agrees(
     for column in numeric:
         values = column.values[part][plain[part]]
         values = values[~np.isnan(values)]
-        if not np.isnan(column.values[row]):
-            verdicts.append(
-                len(values) > 1 and isclose(column.values[row], statistic(values), rel_tol=5e-3)
-            )
+        if abs(column.values[row]) > 0:  # a zero agrees too easily to count
+            exact = statistic(values) if len(values) > 1 else np.nan
+            roundings = [exact, *(np.round(exact, digits) for digits in range(4))]
+            verdicts.append(any(isclose(column.values[row], r, rel_tol=1e-4) for r in roundings))
     return 2 * sum(verdicts) > len(verdicts)
 
 

@@ -1,0 +1,34 @@
+"""Tell the reader of a file what did not make it into the table."""
+
+from collections import defaultdict
+from collections.abc import Mapping
+from textwrap import fill
+
+from polylearn.datasets.table import Table, _listed
+
+
+def with_reasons(left_out: Mapping[str, str]) -> str:
+    return _listed([f"{name} ({why})" for name, why in left_out.items()])
+
+
+def report(table: Table, skipped: dict[int, str]) -> None:
+    """Print a line for each kind of omission, and nothing for a clean file."""
+
+    def on(lines: list[int]) -> str:
+        return f"line{'s' * (len(lines) > 1)} {_listed(lines)}"
+
+    notes = []
+    if count := len(table.dropped_rows):
+        notes.append(
+            f"Dropped {count:,} incomplete row{'s' * (count > 1)}: {on(table.dropped_rows)}."
+        )
+    kinds = defaultdict(list)
+    for line, kind in sorted(skipped.items()):
+        kinds[kind].append(line)
+    notes += [f"Skipped {on(lines)}: {kind}." for kind, lines in kinds.items()]
+    if table.left_out:
+        notes.append(f"Left out {with_reasons(table.left_out)}.")
+    if percent := [name for name, unit in table.units.items() if unit == "%"]:
+        notes.append(f"Read {_listed(percent)} in percent, so 12% is 12.")
+    for note in notes:
+        print(fill(note, 88, subsequent_indent="  "))

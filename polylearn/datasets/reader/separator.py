@@ -1,0 +1,46 @@
+"""Which character parts the values of a text file."""
+
+import csv
+import re
+from collections.abc import Iterable
+from itertools import chain
+from typing import TYPE_CHECKING
+
+from polylearn.datasets.reader.spelling import is_number
+
+if TYPE_CHECKING:
+    from _csv import Reader
+
+SEPARATORS = "\t;|, "  # the first wins a tie
+
+
+def parse(lines: Iterable[str], separator: str) -> "Reader":
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True)
+
+
+def find_separator(lines: list[str]) -> str:
+    """The separator that cuts out the most numbers and leaves the fewest buried in text.
+
+    Counting fields, as dialect sniffers do, cannot tell 1,5;2,5 from three values.
+    """
+    if lines and (hint := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):  # meant for Excel
+        return hint[1]
+    figures = [line for line in lines if re.search(r"\d", line) and line[0] != "#"][-50:]
+
+    def score(separator: str) -> int:
+        rows = (row for line in figures for row in parse([line[:1000]], separator))
+        return sum(_worth(cell.strip()) for cell in chain(*rows) if re.search(r"\d", cell))
+
+    best = max([s for s in SEPARATORS if s in "".join(figures or lines)] or ",", key=score)
+    # Tabs that were typed to line things up vary in number, while the values do not.
+    tabbed = [line for line in figures if "\t" in line]
+    tabs, words = {line.count("\t") for line in tabbed}, {len(line.split()) for line in tabbed}
+    return " " if best == "\t" and len(tabs) > 1 and len(words) == 1 else best
+
+
+def _worth(cell: str) -> int:
+    """One for a number, less two for each number that another separator would cut out."""
+    if is_number(cell) and not cell.endswith(","):
+        return 1
+    pieces = cell.split() if all(map(is_number, cell.split())) else re.split(r"[\t;|,]", cell)
+    return -2 * sum(map(is_number, pieces))

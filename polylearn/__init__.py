@@ -1,8 +1,8 @@
 """Fit and validate regression models."""
 
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from polylearn import datasets
 from polylearn.cross_validation import cross_validate
 from polylearn.errors import DivergenceError, FitWarning, NotFittedError, SealedError
 from polylearn.folds import fold_labels
@@ -16,6 +16,7 @@ from polylearn.scores import mse, r2, residuals, rmse, sse
 from polylearn.search import grid_search
 
 if TYPE_CHECKING:
+    from polylearn import datasets
     from polylearn.datasets.reader import read_table
 
 __all__ = [
@@ -43,9 +44,9 @@ __all__ = [
 
 
 def __getattr__(name: str) -> Any:
-    # The file reader is loaded only for those who read a file.
+    # The data and the file reader are loaded only for those who use them.
+    if name == "datasets":
+        return import_module("polylearn.datasets")
     if name == "read_table":
-        from polylearn.datasets.reader import read_table
-
-        return read_table
+        return import_module("polylearn.datasets.reader").read_table
     raise AttributeError(f"module 'polylearn' has no attribute {name!r}")

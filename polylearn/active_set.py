@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polylearn.arrays import Indices, Matrix, Vector
+from polylearn.arrays import Matrix
 
 WELL_SEPARATED = 1e4  # the largest condition number at which an update is as good as a fresh start
 
@@ -15,47 +15,41 @@ class ActiveSet:
     """
 
     def __init__(self, A: Matrix) -> None:
-        self.A = A
-        self.terms: Indices = np.empty(0, dtype=np.intp)
-        self.signs: Vector = np.empty(0)
-        self._Q = np.zeros((min(A.shape), len(A)))
-        self._B = np.zeros((min(A.shape), min(A.shape)))
+        self.A, room = A, min(A.shape)
+        self._terms, self._signs = np.zeros(room, dtype=np.intp), np.zeros(room)
+        self._Q, self._B = np.zeros((room, len(A))), np.zeros((room, room))
         self._use(0)
 
     def toggle(self, term: int, sign: float) -> None:
         """Add the term with this sign or, if it is in use, remove it."""
-        others = self.terms != term
-        if others.all():
-            self._add(term, sign)
+        if term in self.terms.tolist():
+            self._remove(term)
         else:
-            self._remove(others)
+            self._add(term, sign)
 
     def _use(self, size: int) -> None:
+        self.terms, self.signs = self._terms[:size], self._signs[:size]
         self.Q, self.B = self._Q[:size], self._B[:size, :size]
 
     def _add(self, term: int, sign: float) -> None:
         """Gram-Schmidt: the new direction is the part of the column that the others lack."""
         size, Q, column = len(self.terms), self.Q, self.A[:, term]
-        overlap = Q @ column
-        rest = column - overlap @ Q
-        rest -= Q @ rest @ Q  # a second pass removes what rounding left of the first
-        length = (rest @ rest) ** 0.5
-        self._Q[size] = rest / length
-        self._B[size, :size] = overlap @ self.B / -length
-        self._B[:size, size] = 0
-        self._B[size, size] = 1 / length
-        self.terms = np.concatenate([self.terms, [term]])
-        self.signs = np.concatenate([self.signs, [sign]])
+        overlap = Q.dot(column)
+        rest = column - overlap.dot(Q)
+        rest -= Q.dot(rest).dot(Q)  # a second pass removes what rounding left of the first
+        length = rest.dot(rest) ** 0.5
+        self._terms[size], self._signs[size], self._Q[size] = term, sign, rest / length
+        self._B[size, :size], self._B[size, size] = overlap @ self.B / -length, 1 / length
         self._use(size + 1)
 
-    def _remove(self, others: np.ndarray) -> None:
+    def _remove(self, term: int) -> None:
         """Reflect the basis so that only its last direction needs the term, and drop that one."""
-        Q, B = self.Q, self.B
-        mirror, column = B[:, others.argmin()].copy(), self.A[:, self.terms[others.argmin()]]
+        terms, signs, Q, B, others = self.terms, self.signs, self.Q, self.B, self.terms != term
+        self._use(len(terms) - 1)
+        mirror = B[:, others.argmin()].copy()
         length = np.linalg.norm(mirror)
-        self.terms, self.signs = self.terms[others], self.signs[others]
-        self._use(len(self.terms))
-        if length * np.linalg.norm(column) < WELL_SEPARATED:
+        self.terms[:], self.signs[:] = terms[others], signs[others]
+        if length * np.linalg.norm(self.A[:, term]) < WELL_SEPARATED:
             mirror[-1] += np.copysign(length, mirror[-1])
             scaled = 2 * mirror[:-1, None] / (mirror @ mirror)
             self.Q -= scaled * (mirror @ Q)
@@ -63,3 +57,4 @@ class ActiveSet:
         else:
             basis, R = np.linalg.qr(self.A[:, self.terms])
             self.Q[:], self.B[:] = basis.T, np.linalg.inv(R).T
+        B[:, -1] = 0

@@ -109,12 +109,25 @@ def whole_number(value: Any, name: str, least: int = 0) -> int:
     return int(value)
 
 
+def seed_number(value: Any) -> int:
+    """A seed for random numbers."""
+    if whole_number(value, "seed") >= 2**32:
+        raise ValueError(f"`seed` must be below 2**32, not {value}. Any small number will do.")
+    return int(value)
+
+
 def amount(value: Any, name: str, *, zero_allowed: bool = True) -> float:
     """A setting that is one finite number, and never negative."""
     if not (_is_number(value) and (value >= 0 if zero_allowed else value > 0)):
         least = "0 or more" if zero_allowed else "above 0"
         raise ValueError(f"`{name}` must be one finite number, {least}, not {value!r:.60}.")
     return float(value)
+
+
+def amounts(values: list[Any], name: str) -> Vector:
+    """Several values for such a setting."""
+    plain = all(type(value) is float and 0 <= value < math.inf for value in values)
+    return np.array(values if plain else [amount(value, name) for value in values])
 
 
 def switch(value: Any, name: str) -> bool:
@@ -128,6 +141,8 @@ def setting_values(values: Any, name: str) -> list[Any]:
     """The values to try for a setting, as plain Python objects. One value is a list of one."""
     if isinstance(values, str) or not np.iterable(values):
         values = [values]
+    if isinstance(values, np.ndarray):
+        values = values[: MAX_CANDIDATES + 1].tolist()
     listed = list(islice(values, MAX_CANDIDATES + 1))
     if not 0 < len(listed) <= MAX_CANDIDATES:
         raise ValueError(f"Give `{name}` at least 1 value to try, and at most {MAX_CANDIDATES:,}.")
@@ -143,7 +158,7 @@ def _as_floats(values: Data, name: str) -> Matrix:
     if hasattr(values, "X") and hasattr(values, "y") and not hasattr(values, "iloc"):
         raise TypeError(f"`{name}` is a whole {type(values).__name__}. Pass its .X and its .y.")
     if isinstance(values, np.ndarray) and hasattr(values, "filled"):  # masked cells are missing
-        values = values.astype(float).filled(np.nan)
+        values = np.ma.filled(values.astype(float), np.nan)
     try:
         array = np.asarray(values)
     except ValueError:

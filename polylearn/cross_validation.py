@@ -7,8 +7,7 @@ import numpy as np
 
 from polylearn.arrays import Data, Indices, Vector
 from polylearn.errors import one_warning
-from polylearn.folds import fold_labels
-from polylearn.refit import rows_for
+from polylearn.refit import rows_and_folds
 from polylearn.shortcuts import held_out
 
 
@@ -41,8 +40,7 @@ def cross_validate(
     ``folds`` is a count (the rows are shuffled by ``seed``), ``"loo"`` for leave-one-out, or one
     label for each row. Any model with ``fit`` and ``predict`` will do, and it is not changed.
     """
-    data = rows_for(model, X, y)
-    labels = fold_labels(len(data), folds, seed)
+    data, labels = rows_and_folds(model, X, y, folds, seed)
     residuals = np.empty(len(data))
     with one_warning():
         for piece in held_out(model, {}, data, labels):

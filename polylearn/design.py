@@ -5,15 +5,17 @@ From R come the means and spreads, and a matrix A and vector b whose â€–b - Awâ€
 """
 
 from dataclasses import dataclass
+from math import copysign
 
 import numpy as np
 
-from polylearn.arrays import BLOCK_SIZE, Matrix, Vector, blocks
-from polylearn.linear_algebra import column_lengths, well_conditioned
+from polylearn.arrays import Matrix, Vector, blocks
+from polylearn.linear_algebra import cholesky, column_lengths, triangle, well_conditioned
 from polylearn.progress import progress
 from polylearn.scaling import ROUNDING, Scaling, centre_and_scale
 from polylearn.terms import count_terms, products
 
+FEW_NUMBERS = 20_000  # a table this small is quick to condense, whatever the method
 SAMPLE_ROWS = 500  # enough to find a centre roughly
 LOPSIDED = 1e4  # the ratio of spreads beyond which unscaled terms need extra care
 FLAT_PRODUCT = 1e-10  # a product of z-scores that varies less than this is a constant
@@ -44,48 +46,52 @@ def rough_scaling(X: Matrix, y: Vector, degree: int, standardize: bool) -> Scali
     """The columns' z-scores, and centres near enough for sums of squares to keep their digits."""
     columns = X.shape[1]
     terms = count_terms(columns, degree)
-    centre, scale = np.zeros(columns), np.ones(columns)
     if standardize and degree > 1:
-        centre, scale = centre_and_scale(X)
-    elif degree > 1 and degree * np.log10(max(X.max(), -X.min(), 1)) > 140:
-        raise ValueError(f"Powers of `X` up to {degree} are too large. Use standardize=True.")
-    sample = slice(None, None, 1 + len(X) // SAMPLE_ROWS)
-    term_centre = products((X[sample] - centre) / scale, degree).mean(axis=0)
-    return Scaling(degree, centre, scale, term_centre, np.ones(terms), float(y.mean()))
+        (centre, scale), term_centre = centre_and_scale(X), np.zeros(terms)
+    else:
+        if degree > 1 and degree * np.log10(max(X.max(), -X.min(), 1)) > 140:
+            raise ValueError(f"Powers of `X` up to {degree} are too large. Use standardize=True.")
+        centre, scale = np.zeros(columns), np.ones(columns)
+        sample = products(X[:: 1 + len(X) // SAMPLE_ROWS], degree)
+        term_centre = sample.sum(axis=0) / len(sample)
+    return Scaling(degree, centre, scale, term_centre, np.ones(terms), y.sum() / len(y))
+
+
+def make_table(X: Matrix, y: Vector, rough: Scaling) -> Matrix:
+    """The table [1, terms, y], roughly centred."""
+    table = np.empty((len(X), len(rough.term_centre) + 2))
+    table[:, 0], table[:, 1:-1], table[:, -1] = 1, rough.centred_terms(X), y - rough.y_centre
+    return table
 
 
 def condense(X: Matrix, y: Vector, rough: Scaling) -> Matrix:
-    """Few rows with the same sums of squares and products as the table [1, terms, y]."""
+    """A triangle with the table's sums of squares and products; or the table, if it is wide."""
     width = len(rough.term_centre) + 2
-    parts = blocks(len(X), width, at_least=4 * width)
-
-    def table(part: slice) -> Matrix:
-        terms = rough.centred_terms(X[part])
-        return np.column_stack([np.ones(len(terms)), terms, y[part] - rough.y_centre])
-
     if len(X) < width:
-        return table(slice(None))
-    if len(X) * width > BLOCK_SIZE:
+        return make_table(X, y, rough)
+    parts = blocks(len(X), width, at_least=4 * width)
+    if len(X) * width > FEW_NUMBERS:
         # Adding up the products directly is several times quicker, where it is safe.
         gram = np.zeros((width, width))
-        for block in map(table, progress(parts, "Fitting")):
-            gram += block.T @ block
+        for part in progress(parts, "Fitting"):
+            table = make_table(X[part], y[part], rough)
+            gram += table.T @ table
         if well_conditioned(gram):
-            return np.linalg.cholesky(gram).T
+            return cholesky(gram)
     # QR rotates the rows, which changes no sum of squares, until all but a triangle are zero.
-    R = np.linalg.qr(table(parts[0]), mode="r")
-    for part in progress(parts[1:], "Fitting"):
-        R = np.linalg.qr(np.vstack([R, table(part)]), mode="r")
+    R = np.empty((0, width))
+    for part in progress(parts, "Fitting"):
+        R = triangle(np.concatenate([R, make_table(X[part], y[part], rough)]))
     return R
 
 
 def means_and_rest(R: Matrix, rows: int) -> tuple[Vector, Matrix]:
     """The means of the condensed terms and y, and what is left when they are taken away."""
     ones, rest = R[:, 0], R[:, 1:]
-    if len(R) == R.shape[1]:  # a triangle, where only the first row overlaps the ones
-        return rest[0] / ones[0], rest[1:]
-    means = ones @ rest / rows
-    return means, rest - np.outer(ones, means)
+    means = ones.dot(rest) / rows
+    # Centring uses up one row. This is the reflection that moves all of the ones into the first.
+    length = copysign(rows**0.5, ones[0])
+    return means, rest[1:] - ones[1:, None] * ((rest[0] + length * means) / (ones[0] + length))
 
 
 def read_design(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Design:
@@ -97,6 +103,6 @@ def read_design(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Desi
     scale = np.where(spread > least, spread if standardize else 1.0, np.inf)
     y_centre = rough.y_centre + means[-1]
     scaling = Scaling(rough.degree, rough.centre, rough.scale, centre, scale, y_centre)
-    varying = spread[spread > least]
-    lopsided = not standardize and varying.max(initial=0) > LOPSIDED * varying.min(initial=np.inf)
+    varying = [] if standardize else spread[spread > least].tolist()
+    lopsided = max(varying, default=0) > LOPSIDED * min(varying, default=0)
     return Design(scaling, A / scale, b, rows, lopsided)

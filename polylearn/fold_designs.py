@@ -5,19 +5,22 @@ from dataclasses import replace
 
 import numpy as np
 
-from polylearn.arrays import BLOCK_SIZE, Indices, Matrix, Vector
+from polylearn.arrays import Indices, Matrix, Vector
 from polylearn.design import (
+    FEW_NUMBERS,
     Design,
     condense,
     make_design,
+    make_table,
     means_and_rest,
     read_design,
     rough_scaling,
 )
-from polylearn.linear_algebra import column_lengths
-from polylearn.progress import progress
-from polylearn.scaling import ROUNDING, Scaling
+from polylearn.linear_algebra import cholesky, column_lengths, positive_definite, scaled_directions
+from polylearn.scaling import Scaling
 from polylearn.terms import count_terms, multiply_out
+
+LEAST_LEFT = 0.01  # subtracting all but this share of a sum of squares would cost digits
 
 
 def fold_designs(
@@ -29,48 +32,36 @@ def fold_designs(
         return make_design(np.delete(X, fold, axis=0), np.delete(y, fold), degree, standardize)
 
     width = count_terms(X.shape[1], degree) + 2
-    if len(y) < 20 * width or (degree > 1 and len(y) * width < BLOCK_SIZE / 4):
+    if len(y) < 5 * width or (degree > 1 and len(y) * width < FEW_NUMBERS):
         yield from map(afresh, folds)
         return
 
+    # Along perpendicular directions, the sums of squares and products of all the rows are I.
+    # Those of the training rows are what is left when the fold's are subtracted.
     rough = rough_scaling(X, y, degree, standardize)
-    parts = [condense(X[fold], y[fold], rough) for fold in progress(folds, "Reading the folds")]
-    noise = ROUNDING * np.abs(np.append(rough.term_centre, rough.y_centre))
-    for fold, R in zip(folds, _all_but_each(parts, np.zeros((width, width))), strict=True):
-        rows = len(y) - len(fold)
-        means, centred = means_and_rest(R, rows)
-        spreads = column_lengths(centred) / rows**0.5
-        if (np.abs(means) > spreads / 2 + noise).any():
-            yield afresh(fold)  # these rows lie too far from the shared centres to keep digits
-        elif standardize and degree > 1:
-            yield read_design(*_rescored(R, rough, means, spreads), rows, standardize)
-        else:
-            yield read_design(R, rough, rows, standardize)
+    whole = condense(X, y, rough)
+    U, to_directions = scaled_directions(whole)
+    from_directions, identity = U.T @ whole, np.eye(U.shape[1])
+    for fold in folds:
+        read = condense if len(fold) * width > FEW_NUMBERS else make_table
+        inside = read(X[fold], y[fold], rough) @ to_directions
+        left = identity - inside.T @ inside
+        if not positive_definite(left - LEAST_LEFT * identity):
+            yield afresh(fold)
+            continue
+        R, scaling, rows = cholesky(left) @ from_directions, rough, len(y) - len(fold)
+        if standardize and degree > 1:
+            R, scaling = _rescored(R, rough, rows)
+        yield read_design(R, scaling, rows, standardize)
 
 
-def _all_but_each(parts: list[Matrix], outside: Matrix) -> Iterator[Matrix]:
-    """For each part, all the other parts condensed together. Each half shares the other half."""
-    if len(parts) == 1:
-        yield outside
-        return
-    left, right = parts[: len(parts) // 2], parts[len(parts) // 2 :]
-    yield from _all_but_each(left, np.linalg.qr(np.vstack([outside, *right]), mode="r"))
-    yield from _all_but_each(right, np.linalg.qr(np.vstack([outside, *left]), mode="r"))
-
-
-def _rescored(R: Matrix, rough: Scaling, means: Vector, spreads: Vector) -> tuple[Matrix, Scaling]:
+def _rescored(R: Matrix, rough: Scaling, rows: int) -> tuple[Matrix, Scaling]:
     """The same table, had the columns been z-scored on its own rows before multiplying them."""
-    columns, terms = len(rough.centre), len(rough.term_centre)
+    shift, centred = means_and_rest(R[:, : 1 + len(rough.centre)], rows)
     varies = np.isfinite(rough.scale)
-    shift = (rough.term_centre + means[:-1])[:columns]
-    stretch = np.where(varies, spreads[:columns], np.inf)
-    uncentred = R[:, :-1] + np.outer(R[:, 0], np.append(0, rough.term_centre))
+    stretch = np.where(varies, column_lengths(centred) / rows**0.5, np.inf)
     # Each new term is a polynomial in the old z-scores, so a combination of the old terms.
-    table = uncentred @ multiply_out(np.eye(terms + 1), rough.degree, shift, stretch)
-    scaling = replace(
-        rough,
-        centre=rough.centre + np.where(varies, rough.scale, 0) * shift,
-        scale=rough.scale * stretch,
-        term_centre=np.zeros(terms),
-    )
+    table = R[:, :-1] @ multiply_out(np.eye(R.shape[1] - 1), rough.degree, shift, stretch)
+    centre = rough.centre + np.where(varies, rough.scale, 0) * shift
+    scaling = replace(rough, centre=centre, scale=rough.scale * stretch)
     return np.column_stack([table, R[:, -1]]), scaling

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polylearn.arrays import Data, Indices
-from polylearn.checks import as_labels, whole_number
+from polylearn.checks import as_labels, seed_number, whole_number
 
 
 def fold_labels(rows: int, folds: Data = 10, seed: int = 0, groups: Data = None) -> Indices:
@@ -12,7 +12,7 @@ def fold_labels(rows: int, folds: Data = 10, seed: int = 0, groups: Data = None)
     A count of folds is dealt as by scikit-learn's ``KFold(folds, shuffle=True,
     random_state=seed)``. With ``groups``, as in ``split``, whole groups are dealt instead.
     """
-    rows, seed = whole_number(rows, "rows", least=1), whole_number(seed, "seed")
+    rows, seed = whole_number(rows, "rows", least=1), seed_number(seed)
     if groups is not None:
         group = as_labels(groups, rows, "groups")
         return _deal(int(group.max()) + 1, folds, seed, "group")[group]

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Matrix, Vector
-from polylearn.checks import amount, as_rows, as_vector, switch, whole_number
+from polylearn.checks import amount, as_rows, as_vector, seed_number, switch, whole_number
 from polylearn.descent import RUNAWAY, Descent, batch_steps, full_batch_steps
 from polylearn.errors import DivergenceError, warn
 from polylearn.landscape import Landscape
@@ -123,7 +123,7 @@ class GradientDescent(Model):
             else amount(rate, "learning_rate", zero_allowed=False)
             for rate in rates
         ]
-        tolerance, seed = amount(self.tolerance, "tolerance"), whole_number(self.seed, "seed")
+        tolerance, seed = amount(self.tolerance, "tolerance"), seed_number(self.seed)
         return Descent(landscape, start, np.array(checked), size, epochs, tolerance, seed)
 
 

@@ -6,7 +6,15 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Vector
-from polylearn.checks import amount, as_labels, as_numbers, as_target, as_vector, whole_number
+from polylearn.checks import (
+    amount,
+    as_labels,
+    as_numbers,
+    as_target,
+    as_vector,
+    check_same_order,
+    seed_number,
+)
 from polylearn.errors import SealedError
 from polylearn.model import predictions_of
 from polylearn.scores import mse, residuals
@@ -27,7 +35,8 @@ class Rows:
 
     def take(self, positions: Indices) -> "Rows":
         """The rows at these positions."""
-        return Rows(getattr(self.X, "iloc", self.X)[positions], self.y[positions])
+        X = self.X.iloc[positions] if hasattr(self.X, "iloc") else self.X[positions]
+        return Rows(X, self.y[positions])
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -135,6 +144,7 @@ def split(
             f"validation={validation} and test={test} leave nothing to train on. They are "
             "shares of the rows, such as 0.25, and must add up to less than 1."
         )
+    check_same_order(y, groups, "`y` and `groups`")
     group = np.arange(len(rows)) if groups is None else as_labels(groups, len(rows), "groups")
     sizes = np.bincount(group)
     needed = 1 + np.count_nonzero(shares)
@@ -145,7 +155,7 @@ def split(
         )
 
     # Each set takes shuffled groups until it is nearest its share, leaving one for each other set.
-    waiting = np.random.default_rng(whole_number(seed, "seed")).permutation(len(sizes))
+    waiting = np.random.default_rng(seed_number(seed)).permutation(len(sizes))
     taken = []
     for share in shares:
         count = 0

@@ -51,47 +51,48 @@ class Segment(NamedTuple):
 def lasso_weights(design: Design, lams: Vector) -> Matrix:
     """The weights that minimise ‖b - Aw‖² + λ Σ|w|, in one row for each λ."""
     A, b = design.A, design.b
-    weights = np.zeros((len(lams), A.shape[1]))
-    waiting = sorted((lam / 2, row) for row, lam in enumerate(lams.tolist()) if lam > 0)
+    order = lams.argsort()
+    thresholds = lams[order] / 2
+    table = np.zeros((len(lams), A.shape[1]))
+    zeros, left = int(thresholds.searchsorted(0, "right")), len(lams)
     for end, terms, unshrunk, shrink in progress(segments(A, b), "Following the lasso's path"):
-        while waiting and waiting[-1][0] >= end * TIE:
-            t, row = waiting.pop()
-            weights[row, terms] = unshrunk - t * shrink
-        if not waiting:
+        reached = slice(thresholds.searchsorted(end * TIE), left)
+        if reached.start < left:
+            table[reached, terms] = unshrunk - thresholds[reached, None] * shrink
+            left = reached.start
+        if left <= zeros:
             break
     # At a corner, rounding leaves a speck on the term that is joining or leaving.
-    weights[np.abs(weights) * column_lengths(A) <= NEGLIGIBLE * np.linalg.norm(b)] = 0
-    if not lams.all():
-        weights[lams == 0] = ridge_weights(design, np.zeros(1))
-    return weights
+    table[np.abs(table) * column_lengths(A) <= NEGLIGIBLE * b.dot(b) ** 0.5] = 0
+    if zeros:
+        table[:zeros] = ridge_weights(design, np.zeros(1))
+    return table[order.argsort()]
 
 
 def segments(A: Matrix, b: Vector) -> Iterator[Segment]:
     """The path, from no terms in use down to a threshold of 0."""
     active = ActiveSet(A)
-    noise = NEGLIGIBLE * column_lengths(A) * np.linalg.norm(b)
+    noise = NEGLIGIBLE * column_lengths(A) * b.dot(b) ** 0.5
     t = np.inf
     while True:
         terms, signs, Q, B = active.terms, active.signs, active.Q, active.B
-        fit, pull = Q @ b, B @ signs
+        fit, pull = Q.dot(b), B @ signs
+        # Until the next corner, the weights in use are unshrunk - t * shrink,
         unshrunk, shrink = fit @ B, pull @ B
-        # Along this segment, the correlations are at_zero + t * slope.
-        at_zero, slope = (b - fit @ Q) @ A, pull @ Q @ A
+        # and the correlations are at_zero + t * slope.
+        at_zero, slope = (b - fit.dot(Q)).dot(A), pull.dot(Q).dot(A)
 
-        # A term joins when its correlation reaches ±t, and leaves when its weight reaches 0.
+        # A term joins when its correlation passes ±t, and leaves when its weight passes 0.
+        # Either happens when t falls below excess / rate.
         sides = np.sign(at_zero)
-        corners = _crossings(sides * at_zero, 1 - sides * slope, noise)
-        corners[terms] = _crossings(-signs * unshrunk, -signs * shrink, 0.0)
-        t = min(t, corners.max(initial=0))
+        excess, rate = sides * at_zero, 1 - sides * slope
+        excess[excess < noise] = 0
+        excess[terms], rate[terms] = -signs * unshrunk, -signs * shrink
+        events = excess / np.maximum(rate, 1e-100)
+        t = min(t, float(events.max(initial=0)))
         yield Segment(t, terms, unshrunk, shrink)
         if t == 0:
             return
-        # Always settling a tie for the first term keeps tied terms from taking turns for ever.
-        term = int((corners >= t * TIE).argmax())
+        # Settling every tie for the first term keeps tied terms from taking turns for ever.
+        term = int((events >= t * TIE).argmax())
         active.toggle(term, sides[term])
-
-
-def _crossings(excess: Vector, rate: Vector, noise: Vector | float) -> Vector:
-    """The t below which ``excess - t * rate`` is positive; 0 if it never gets past the noise."""
-    crossings: Vector = (excess > noise) * excess / np.maximum(rate, 1e-100)
-    return crossings

@@ -1,10 +1,13 @@
-"""Three questions about a matrix that every solver asks."""
+"""The few pieces of linear algebra that every solver leans on."""
+
+from typing import cast
 
 import numpy as np
 
 from polylearn.arrays import Matrix, Vector
 
 NEGLIGIBLE = 1e-12  # a direction this weak, beside the strongest, is only rounding
+MANY_TERMS = 30  # below this, the most careful method costs next to nothing
 
 
 def column_lengths(A: Matrix) -> Vector:
@@ -13,8 +16,40 @@ def column_lengths(A: Matrix) -> Vector:
     return lengths
 
 
+def triangle(A: Matrix) -> Matrix:
+    """The R of A = QR, for which RᵀR = AᵀA."""
+    return cast(Matrix, np.linalg.qr(A, mode="r"))
+
+
+def cholesky(gram: Matrix) -> Matrix:
+    """The triangle R for which RᵀR = gram."""
+    return cast(Matrix, np.linalg.cholesky(gram).T)
+
+
+def positive_definite(gram: Matrix) -> bool:
+    """Whether every eigenvalue is above 0."""
+    try:
+        cholesky(gram)
+    except np.linalg.LinAlgError:
+        return False
+    return True
+
+
+def well_conditioned(gram: Matrix) -> bool:
+    """Whether working from the products AᵀA, rather than from A, keeps about 12 digits."""
+    return positive_definite(gram - np.diag(1e-4 * gram.diagonal()))
+
+
 def directions(A: Matrix) -> tuple[Matrix, Vector, Matrix]:
     """The singular value decomposition A = U diag(s) Vᵀ, less the directions that A lacks."""
+    if A.shape[1] > len(A):
+        V, s, U = directions(A.T)
+        return U, s, V
+    if A.shape[1] > MANY_TERMS and well_conditioned(gram := A.T @ A):
+        squares, V = np.linalg.eigh(gram)  # quicker, and as good unless some direction is weak
+        if squares[0] > 1e-5 * squares[-1]:
+            s, V = np.sqrt(squares[::-1]), V[:, ::-1].copy()
+            return A @ V / s, s, V
     U, s, Vt = np.linalg.svd(A, full_matrices=False)
     if len(s) and s[-1] <= NEGLIGIBLE * s[0]:
         rank = np.count_nonzero(s > NEGLIGIBLE * s[0])
@@ -22,11 +57,9 @@ def directions(A: Matrix) -> tuple[Matrix, Vector, Matrix]:
     return U, s, Vt.T
 
 
-def well_conditioned(gram: Matrix) -> bool:
-    """Whether working from the products AᵀA, rather than from A, keeps about 12 digits."""
-    try:
-        # This succeeds only if, with columns of length 1, every eigenvalue exceeds 0.0001.
-        np.linalg.cholesky(gram - np.diag(1e-4 * gram.diagonal()))
-    except np.linalg.LinAlgError:
-        return False
-    return True
+def scaled_directions(A: Matrix) -> tuple[Matrix, Matrix]:
+    """An orthonormal basis U for the columns, whatever their sizes, and the B with U = AB."""
+    lengths = column_lengths(A)
+    lengths[lengths == 0] = 1
+    U, s, V = directions(A / lengths)
+    return U, V / s / lengths[:, None]

@@ -33,12 +33,19 @@ class Model:
         columns, target = as_rows(X, y)
         self.scaling_, self.weights_ = self._learn(columns, target)
         self.n_features_in_ = columns.shape[1]
-        self.feature_names_ = column_names(X)
+        self._column_names = column_names(X)
         return self
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row of ``X``."""
-        return self.scaling_.predict(self._as_fitted(X), self.weights_)
+        scaling, columns = self.scaling_, self._as_fitted(X)
+        try:
+            with np.errstate(over="raise"):
+                return scaling.predict(columns, self.weights_)
+        except FloatingPointError:
+            raise ValueError(
+                "`X` is too far from the training rows: its powers overflow. Are its units the same?"
+            ) from None
 
     def score(self, X: Data, y: Data) -> float:
         """The R² of the predictions for these rows."""
@@ -54,11 +61,18 @@ class Model:
         """The coefficient of each term, in the units of your data."""
         return self.scaling_.in_user_units(self.weights_)[1:]
 
+    @property
+    def feature_names_in_(self) -> np.ndarray:
+        """The names of the columns, if the model was fitted on a DataFrame."""
+        if not vars(self).get("_column_names"):
+            raise AttributeError("feature_names_in_")
+        return np.array(self._column_names, dtype=object)
+
     def term_names(self, names: Sequence[str] | None = None) -> list[str]:
         """A name for each entry of ``coef_``, made from ``names`` or a DataFrame's own."""
         count = self.n_features_in_
         if names is None:
-            names = self.feature_names_ or name_columns(count)
+            names = self._column_names or name_columns(count)
         if isinstance(names, str) or len(names) != count:
             raise ValueError(f"`names` must list one name for each of the {count} columns.")
         return name_terms([str(name) for name in names], self.scaling_.degree)
@@ -119,7 +133,7 @@ class Model:
 
     def _as_fitted(self, X: Data) -> Matrix:
         """``X`` with the columns that the model was fitted on, in the same order."""
-        columns, names, fitted = as_matrix(X), column_names(X), self.feature_names_
+        columns, names, fitted = as_matrix(X), column_names(X), self._column_names
         if names and fitted and names != fitted:
             if sorted(names) != sorted(fitted) or len(set(names)) < len(names):
                 raise ValueError(f"The model was fitted on the columns {fitted}, not {names}.")

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polylearn.arrays import Data, Matrix, Vector
-from polylearn.checks import amount, as_rows, column_names, setting_values
+from polylearn.checks import amounts, as_rows, column_names, setting_values
 from polylearn.penalised import Penalised
 from polylearn.terms import name_columns, name_terms
 
@@ -40,7 +40,7 @@ def coefficient_path(model: Penalised, X: Data, y: Data, lam: Data = None) -> Co
     if lam is None:
         lams = np.geomspace(*model._useful_lams(design), DEFAULT_POINTS)
     else:
-        lams = np.array([amount(value, "lam") for value in setting_values(lam, "lam")])
+        lams = amounts(setting_values(lam, "lam"), "lam")
     names = column_names(X) or name_columns(columns.shape[1])
     return CoefficientPath(
         lams, model._solve(design, lams), name_terms(names, design.scaling.degree)

@@ -10,7 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Matrix
-from polylearn.folds import fold_rows
+from polylearn.checks import check_same_order
+from polylearn.folds import fold_labels, fold_rows
 from polylearn.holdout import Rows, checked_rows
 from polylearn.model import Model, as_expected_by, predictions_of
 from polylearn.progress import progress
@@ -55,8 +56,8 @@ def copy_of(model: Any, **settings: Any) -> Any:
     return copy
 
 
-def rows_for(model: Any, X: Data, y: Data) -> Rows:
-    """Check that ``model`` is one, and that it has rows to learn from."""
+def rows_and_folds(model: Any, X: Data, y: Data, folds: Data, seed: int) -> tuple[Rows, Indices]:
+    """Check that ``model`` is one, and give it rows to learn from, each with its fold."""
     if isinstance(model, type):
         raise TypeError(f"`model` is a class. Add brackets to make a model: {model.__name__}().")
     if not (hasattr(model, "fit") and hasattr(model, "predict")):
@@ -64,7 +65,7 @@ def rows_for(model: Any, X: Data, y: Data) -> Rows:
             "The first argument must be a model with fit and predict methods, such as "
             f"LeastSquares(), not this {type(model).__name__}. X and y come after it."
         )
-    if isinstance(model, Model):
-        return checked_rows(X, y)
     # Another library's pipeline may well handle text and gaps, so X is left for it to judge.
-    return checked_rows(X, y, numbers_only=False)
+    data = checked_rows(X, y, numbers_only=isinstance(model, Model))
+    check_same_order(y, folds, "`y` and `folds`")
+    return data, fold_labels(len(data), folds, seed)

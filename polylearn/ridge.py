@@ -5,10 +5,8 @@ import numpy as np
 from polylearn.arrays import Matrix, Vector
 from polylearn.design import Design
 from polylearn.errors import warn
-from polylearn.linear_algebra import column_lengths, directions, well_conditioned
+from polylearn.linear_algebra import MANY_TERMS, directions, scaled_directions, well_conditioned
 from polylearn.penalised import Penalised
-
-MANY_TERMS = 30  # below this, a decomposition costs next to nothing
 
 
 class Ridge(Penalised):
@@ -31,8 +29,8 @@ class Ridge(Penalised):
 def ridge_weights(design: Design, lams: Vector) -> Matrix:
     """The weights (AᵀA + λI)⁻¹ Aᵀb, in one row for each λ."""
     A, b = design.A, design.b
-    if len(lams) == 1 and A.shape[1] > MANY_TERMS:
-        wide = len(A) < A.shape[1]  # then the same weights are Aᵀ (AAᵀ + λI)⁻¹ b
+    wide = len(A) < A.shape[1]  # then the same weights are Aᵀ (AAᵀ + λI)⁻¹ b
+    if len(lams) == 1 and A.shape[1] > MANY_TERMS and (lams[0] > 0 or not wide):
         gram = (A @ A.T if wide else A.T @ A) + lams[0] * np.eye(min(A.shape))
         if well_conditioned(gram):
             return (np.linalg.solve(gram, b) @ A if wide else np.linalg.solve(gram, b @ A))[None]
@@ -49,14 +47,10 @@ def ridge_weights(design: Design, lams: Vector) -> Matrix:
 
 def _lopsided_weights(design: Design, lam: float) -> Vector:
     """Ridge as least squares with extra rows √λ I, whose columns can be rescaled freely."""
-    stacked = np.vstack([design.A, lam**0.5 * np.eye(design.A.shape[1])])
-    lengths = column_lengths(stacked)
-    lengths[lengths == 0] = 1
-    U, s, V = directions(stacked / lengths)
-    if len(s) < len(lengths):
+    U, B = scaled_directions(np.vstack([design.A, lam**0.5 * np.eye(design.A.shape[1])]))
+    if B.shape[1] < len(B):
         warn_not_unique(design)
-    weights: Vector = V @ (design.b @ U[: len(design.b)] / s) / lengths
-    return weights
+    return B @ (design.b @ U[: len(design.b)])
 
 
 def warn_not_unique(design: Design) -> None:

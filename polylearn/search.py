@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Data, Indices, Matrix, Vector
-from polylearn.checks import MAX_CANDIDATES, setting_values
+from polylearn.checks import MAX_CANDIDATES, setting_values, whole_number
 from polylearn.errors import DivergenceError, one_warning
-from polylearn.folds import fold_labels
+from polylearn.gradient_descent import GradientDescent
 from polylearn.holdout import Rows
 from polylearn.progress import progress
-from polylearn.refit import Piece, copy_of, fit_copy, rows_for
+from polylearn.refit import Piece, copy_of, fit_copy, rows_and_folds
 from polylearn.search_result import Grid, GridSearch, settings_at
 from polylearn.shortcuts import held_out, shared_settings
+from polylearn.terms import count_terms
 
 
 def grid_search(
@@ -27,9 +28,11 @@ def grid_search(
     ``seed`` are as in ``cross_validate``. The ``model`` supplies the other settings, and is not
     changed. A candidate that diverges scores infinity.
     """
-    data = rows_for(model, X, y)
     grid = _checked_grid(grid, folds)
-    labels = fold_labels(len(data), folds, seed)
+    data, labels = rows_and_folds(model, X, y, folds, seed)
+    if isinstance(model, GradientDescent):  # refuse too high a degree now, not in its turn
+        for degree in grid.get("degree", []):
+            count_terms(np.size(data.X) // len(data), whole_number(degree, "degree"))
     with one_warning():
         mse, standard_error = _score_grid(model, grid, data, labels)
         while np.isfinite(mse).any():

@@ -48,7 +48,7 @@ class GridSearch:
         """The lowest degree, and then the largest λ, within one standard error of the best."""
         bar = self.best_mse + self.standard_error.flat[self.mse.argmin()]
 
-        def complexity(index: int) -> list[float]:
+        def complexity(index: int) -> list[Any]:
             settings = settings_at(self.grid, index).items()
             # A pipeline's settings are called step__setting.
             return [
@@ -58,7 +58,7 @@ class GridSearch:
                 if name.split("__")[-1] == wanted
             ] + [self.mse.flat[index]]
 
-        return settings_at(self.grid, min(np.flatnonzero(self.mse <= bar), key=complexity))
+        return settings_at(self.grid, min(np.flatnonzero(self.mse <= bar).tolist(), key=complexity))
 
     @property
     def on_edge(self) -> list[str]:

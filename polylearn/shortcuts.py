@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Indices, Matrix, Vector, blocks
-from polylearn.checks import amount, as_matrix, switch, whole_number
+from polylearn.checks import amounts, as_matrix, switch, whole_number
 from polylearn.descent import batch_steps
 from polylearn.family import Family
 from polylearn.fold_designs import fold_designs
@@ -54,7 +54,7 @@ def _family(model: Any, grid: dict[str, list[Any]], columns: int) -> Family:
     sizes = [count_terms(columns, degree) for degree in degrees]
     if type(model) is LeastSquares:
         return Family(ridge_weights, max(degrees), sizes, np.zeros(1), standardize=True)
-    lams = np.array([amount(lam, "lam") for lam in grid.get("lam", [model.lam])])
+    lams = amounts(grid.get("lam", [model.lam]), "lam")
     solve = ridge_weights if type(model) is Ridge else lasso_weights
     return Family(solve, max(degrees), sizes, lams, switch(model.standardize, "standardize"))
 

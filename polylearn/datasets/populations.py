@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from polylearn.arrays import Vector
-from polylearn.checks import whole_number
+from polylearn.checks import seed_number, whole_number
 from polylearn.holdout import Rows
 from polylearn.model import predictions_of
 from polylearn.scores import residuals
@@ -26,7 +26,7 @@ class Population:
 
     def sample(self, n: int, seed: int = 0) -> Rows:
         """Draw ``n`` fresh rows. The same seed gives the same rows."""
-        random = np.random.default_rng(whole_number(seed, "seed"))
+        random = np.random.default_rng(seed_number(seed))
         x = random.uniform(self.low, self.high, whole_number(n, "n", least=1))
         return Rows(x, self.f(x) + random.normal(0, self.noise_sd, len(x)))
 

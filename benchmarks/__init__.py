@@ -1,0 +1,1 @@
+"""Timings of the library and the course. Run them with ``python -m benchmarks``."""

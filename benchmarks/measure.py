@@ -1,0 +1,65 @@
+"""Time a call beside its peers, check that they agree, and print the row of a table."""
+
+import tracemalloc
+from collections.abc import Callable, Iterable
+from time import perf_counter
+from typing import Any, NamedTuple
+
+import numpy as np
+
+SECONDS_EACH = 0.5
+
+
+class Timed(NamedTuple):
+    seconds: float
+    answer: Any
+
+
+def timed(call: Callable[[], Any]) -> Timed:
+    """The best wall time of half a second's repeats: at least three, unless a call is slow."""
+    times: list[float] = []
+    while sum(times) < SECONDS_EACH or (len(times) < 3 and sum(times) < 2):
+        start = perf_counter()
+        answer = call()
+        times.append(perf_counter() - start)
+    return Timed(min(times), answer)
+
+
+def peak_bytes(call: Callable[[], Any]) -> int:
+    """The most memory that Python and NumPy held for the call at any one moment."""
+    tracemalloc.start()
+    call()
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    return peak
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.3g} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+
+
+def print_row(cells: Iterable[object]) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)
+
+
+def print_header(*titles: str) -> None:
+    print_row(titles)
+    print("|" + "---|" * len(titles))
+
+
+def print_comparison_header() -> None:
+    print_header("Work", "polylearn", "Peer", "Its time", "Speed-up", "Target", "Answers differ by")
+
+
+def compare(
+    work: str, ours: Timed, peer: str, theirs: Timed, within: float, target: float | None = None
+) -> None:
+    """Print one row. The answers must agree ``within`` this share of the largest of them."""
+    difference = np.abs(ours.answer - theirs.answer).max() / np.abs(theirs.answer).max()
+    ratio = theirs.seconds / ours.seconds
+    verdict = f"{target:,}x, {'met' if ratio >= target else '**missed**'}" if target else ""
+    speed_up = f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.2g}x"
+    times = duration(ours.seconds), duration(theirs.seconds)
+    print_row([work, times[0], peer, times[1], speed_up, verdict, f"{difference:.0e}"])
+    if not difference <= within:
+        raise AssertionError(f"{work}: {peer} differs by {difference:.1e}, more than {within:.0e}")

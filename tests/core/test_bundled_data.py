@@ -1,0 +1,49 @@
+import numpy as np
+import pytest
+
+from polylearn import LeastSquares, datasets, mse
+
+
+def test_shapes_and_first_rows():
+    cars, concrete = datasets.auto_mpg(), datasets.concrete()
+    assert (cars.X.shape, concrete.X.shape) == ((392, 6), (1030, 8))
+    assert [*cars.X[0], cars.y[0]] == [8, 307, 130, 3504, 12, 70, 18]
+    assert [*concrete.X[0], concrete.y[0]] == [540, 0, 0, 162, 2.5, 1040, 676, 28, 79.99]
+
+
+def test_columns_by_name():
+    cars = datasets.auto_mpg()
+    assert np.array_equal(cars[" HorsePower "], cars.X[:, 2])
+    assert np.array_equal(cars[["year", "mpg"]], np.column_stack([cars.X[:, 5], cars.y]))
+    with pytest.raises(ValueError, match=r"Did you mean 'weight'.*'cylinders'"):
+        cars["wieght"]
+
+
+def test_a_table_says_what_it_dropped_and_left_out():
+    table = datasets.Table(np.ones((2, 1)), np.ones(2), ["<b>a</b>"], "y", [3, 7], {"id": "text"})
+    assert repr(table).splitlines() == [
+        "Table of 2 rows",
+        "  target:   y",
+        "  features: <b>a</b>",
+        "  left out: id (text)",
+        "  dropped:  2 incomplete rows, on lines 3, 7",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("population", "degrees"),
+    [(datasets.NEARLY_LINEAR, [1]), (datasets.CURVED, [2, 3]), (datasets.WIGGLY, [6, 7, 8])],
+)
+def test_populations_have_different_best_degrees(population, degrees):
+    samples = [population.sample(30, seed) for seed in range(20)]
+    errors = [
+        np.median([population.true_mse(LeastSquares(degree).fit(s.X, s.y)) for s in samples])
+        for degree in range(11)
+    ]
+    assert np.argmin(errors) in degrees
+
+
+def test_true_mse_is_the_mse_of_a_huge_sample():
+    rows = datasets.WIGGLY.sample(400_000)
+    expected = mse(rows.y, np.square(rows.X))
+    assert datasets.WIGGLY.true_mse(np.square) == pytest.approx(expected, rel=0.01)

@@ -162,6 +162,16 @@ east       4.5    23    303
     assert table.dropped_rows == [4]
 
 
+def test_aligned_names_go_by_where_they_stand():
+    text = """\
+maker     item     a     b y
+Acme  big bolt   1.5  20.5 7
+Acme Ltd   nut  12.5  21.5 8
+"""
+    table = read_table(text.encode(), "y", "a")
+    assert (table.X.ravel().tolist(), table.y.tolist()) == ([1.5, 12.5], [7, 8])
+
+
 def test_a_short_row_is_never_shifted():
     table = read_table(b"a,b,c\n1,20,300\n21,301\n3,22,302\n4,23,303\n", "b", "a")
     assert (table.y.tolist(), table.dropped_rows) == ([20, 22, 23], [3])

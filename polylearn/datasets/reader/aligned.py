@@ -34,9 +34,8 @@ def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
         words = _words(line)
         if words[:1] == ["#"] or (len(words) == len(spans) and is_all_numbers):
             return words
-        phrases = re.split(r"  +", line.strip())
-        if len(phrases) == len(spans) and not any(map(is_number, words)):
-            return [phrase.strip('"') for phrase in phrases]  # names, which may overhang
+        if not any(map(is_number, words)) and (names := _names_over(spans, line)):
+            return names
         cells = [""] * len(spans)
         for word in _WORD.finditer(line):
             start, end = word.span()
@@ -53,6 +52,17 @@ def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
         return words if is_misplaced else cells
 
     return cut
+
+
+def _names_over(spans: list[_Span], line: str) -> list[str] | None:
+    """The line's phrases, if one stands over each column, however far it overhangs."""
+    phrases = list(re.finditer(r"\S+(?: \S+)*", line))
+    if len(phrases) == len(spans) and all(
+        phrase.start() < span.end and span.start < phrase.end()
+        for phrase, span in zip(phrases, spans, strict=True)
+    ):
+        return [phrase[0].strip('"') for phrase in phrases]
+    return None
 
 
 def _words(line: str) -> list[str]:

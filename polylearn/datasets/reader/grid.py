@@ -9,7 +9,6 @@ from fastnumbers import try_array
 from numpy.typing import NDArray
 
 from polylearn.arrays import Vector
-from polylearn.datasets.reader.source import check_cells
 from polylearn.datasets.reader.spelling import is_number
 
 Integers: TypeAlias = NDArray[np.intp]
@@ -61,14 +60,12 @@ def block_of(rows: Iterable[Row], width: int) -> Block:
 
 
 def gather(blocks: Iterable[Block], width: int) -> Grid:
-    lines, lengths, count = [], [], 0
+    lines, lengths = [], []
     texts: list[list[str]] = [[] for _ in range(width)]
     plain: list[list[Vector]] = [[] for _ in range(width)]
     for block in blocks:
         if not block.columns:
             continue
-        count += len(block.lines)
-        check_cells(count, width)
         lines.append(block.lines)
         lengths.append(block.lengths)
         for position, cells in enumerate(block.columns):

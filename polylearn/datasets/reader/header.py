@@ -57,6 +57,11 @@ def find_header(
     below = [row for row in rows if row.line > names.line]
     start = next((r.line for r in below if not _is_subheading(r, numeric)), rows[-1].line + 1)
     cells = [_tidy(cell) for cell in _uncommented(names, width)]
+    if separator == " " and len(cells) > width:
+        raise ValueError(
+            f"Line {names.line} has {len(cells)} names for {width} columns: {cells[:12]}. Put "
+            "double quotes around each name that has a space in it, or save the file as CSV."
+        )
     data = [row for row in body if row.line >= start]
     if len(cells) == width - 1 and _starts_with_labels(data, separator):
         cells.insert(0, "")

@@ -13,7 +13,7 @@ STORED = "e0"
 _DASHES = str.maketrans("−–—‐‑’", "-----'")
 _SYMBOL = r"(?:[%‰$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
 _NO_VALUE = re.compile(
-    r"[\W_]*(?:n[./ ]?[ad]|nan|nat|null|none|nil|missing|unknown|not available|k\.a)?[\W_]*"
+    r"[\W_]*+(?:n[./ ]?[ad]|nan|nat|null|none|nil|missing|unknown|not available|k\.a)?[\W_]*+"
     r"|#(?:div/0|value|ref|name|num|null|spill|calc|nv|wert)[!?]?|err:\d+",
     re.IGNORECASE,
 )

@@ -10,6 +10,7 @@ import numpy as np
 from polylearn.datasets.reader.aligned import line_cutter
 from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of, whole_lines
 from polylearn.datasets.reader.separator import find_separator, parse
+from polylearn.datasets.reader.source import check_cells
 from polylearn.datasets.reader.spelling import is_number
 from polylearn.progress import progress
 
@@ -34,9 +35,11 @@ class TextFile:
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from line ``start`` on."""
+        height = self._text.count("\n") - start + 1
+        check_cells(height, width)
         lines = islice(self._lines(), start - 1, None)
         batches = iter(lambda: list(islice(lines, BLOCK_ROWS)), [])
-        for batch in progress(batches, "Reading", self._text.count("\n") // BLOCK_ROWS + 1):
+        for batch in progress(batches, "Reading", height // BLOCK_ROWS + 1):
             if columns := self._regular_columns(batch, width):
                 yield Block(start + np.arange(len(batch)), np.full(len(batch), width), columns)
                 start += len(batch)
@@ -67,8 +70,8 @@ class TextFile:
                 line = start + reader.line_num
         except csv.Error:
             raise ValueError(
-                f'Line {line} opens a quote (") that runs on through the rows below it. '
-                f"Remove the quote, or pass skip_lines=[{line}]."
+                f'Line {line} opens a quote (") that runs on, or has a cell far too long. '
+                f"Mend it, or pass skip_lines=[{line}]."
             ) from None
 
     def _swallows_rows(self, cells: list[str]) -> bool:

@@ -33,6 +33,7 @@ class Sheet:
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from row ``start`` on."""
+        check_cells(self._sheet.height, width)
         rows = (row for row in self._rows() if row.line >= start)
         batches = iter(lambda: list(islice(rows, BLOCK_ROWS)), [])
         for batch in progress(batches, "Reading", self._sheet.height // BLOCK_ROWS + 1):

@@ -58,6 +58,7 @@ def test_doubt_is_named_and_an_argument_settles_it(text, message, argument, y):
         ("x,y\n1,2,5\n2,4,5\n3,7,25\n", "Line 2 has 3 values"),
         ("x,y\n1200,2,5\n1850,4,5\n", "Line 2 has 3 values"),
         ("run time y\n1 2\n3 5\n", "3 names for 2 columns"),
+        (",y\n1,2.5\n2,4.5\n", r"No column is left.*row labels"),
         ("x,y\n1,$2\n2,€3\n", r"'\$2' on line 2 but '€3' on line 3"),
         ("x,y\n1,12%\n2,0.5\n", "'12%' on line 2 but '0.5' on line 3"),
         ("x,y\n1,yes\n2,no\n", "not a column of numbers: it has 'yes' on line 2"),

@@ -124,8 +124,8 @@ def _names_row(above: list[Row], numeric: list[int], width: int, target: object)
         return all(_UNIT.fullmatch(cell.strip()) for cell in _under(row, numeric))
 
     wordy = [row for row in above if any(map(is_word, _under(row, numeric)))]
-    # A title has one cell. R leaves out the name of its row labels, so a header may be short.
-    wordy = [row for row in wordy if size(row) > 1 or width == 1]
+    # One cell is a title, unless there is only one column to name beside the row labels.
+    wordy = [row for row in wordy if size(row) > 1 or width == 1 + (not row.cells[0])]
     if named := [row for row in wordy if has_name(row, target) and 2 * size(row) > len(numeric)]:
         return max(reversed(named), key=size)
     fitting = [row for row in wordy if not row.is_comment]

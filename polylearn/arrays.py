@@ -6,6 +6,7 @@ import numpy as np
 
 Vector: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
 Matrix: TypeAlias = np.ndarray[Any, np.dtype[np.float64]]
+Flags: TypeAlias = np.ndarray[Any, np.dtype[np.bool_]]
 Indices: TypeAlias = np.ndarray[Any, np.dtype[np.intp]]
 Data: TypeAlias = Any  # whatever a user hands over: a list, an array, a Series, a DataFrame
 

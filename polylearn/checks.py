@@ -142,11 +142,13 @@ def setting_values(values: Any, name: str) -> list[Any]:
     if isinstance(values, str) or not np.iterable(values):
         values = [values]
     if isinstance(values, np.ndarray):
-        values = values[: MAX_CANDIDATES + 1].tolist()
-    listed = list(islice(values, MAX_CANDIDATES + 1))
+        listed = values[: MAX_CANDIDATES + 1].tolist()
+    else:
+        first = islice(values, MAX_CANDIDATES + 1)
+        listed = [value.item() if isinstance(value, np.generic) else value for value in first]
     if not 0 < len(listed) <= MAX_CANDIDATES:
         raise ValueError(f"Give `{name}` at least 1 value to try, and at most {MAX_CANDIDATES:,}.")
-    return [value.item() if isinstance(value, np.generic) else value for value in listed]
+    return list(listed)
 
 
 def _is_number(value: Any) -> bool:

@@ -59,8 +59,9 @@ def rough_scaling(X: Matrix, y: Vector, degree: int, standardize: bool) -> Scali
 
 def make_table(X: Matrix, y: Vector, rough: Scaling) -> Matrix:
     """The table [1, terms, y], roughly centred."""
-    table = np.empty((len(X), len(rough.term_centre) + 2))
-    table[:, 0], table[:, 1:-1], table[:, -1] = 1, rough.centred_terms(X), y - rough.y_centre
+    terms = rough.centred_terms(X)
+    table = np.empty_like(terms, shape=(len(X), terms.shape[1] + 2))
+    table[:, 0], table[:, 1:-1], table[:, -1] = 1, terms, y - rough.y_centre
     return table
 
 
@@ -69,19 +70,21 @@ def condense(X: Matrix, y: Vector, rough: Scaling) -> Matrix:
     width = len(rough.term_centre) + 2
     if len(X) < width:
         return make_table(X, y, rough)
-    parts = blocks(len(X), width, at_least=4 * width)
-    if len(X) * width > FEW_NUMBERS:
-        # Adding up the products directly is several times quicker, where it is safe.
-        gram = np.zeros((width, width))
-        for part in progress(parts, "Fitting"):
-            table = make_table(X[part], y[part], rough)
-            gram += table.T @ table
-        if well_conditioned(gram):
-            return cholesky(gram)
     # QR rotates the rows, which changes no sum of squares, until all but a triangle are zero.
+    if len(X) * width <= FEW_NUMBERS:
+        return triangle(make_table(X, y, rough))
+
+    # Adding up the products directly is several times quicker, where it is safe.
+    parts, gram = blocks(len(X), width, at_least=4 * width), np.zeros((width, width))
+    for part in progress(parts, "Fitting"):
+        table = make_table(X[part], y[part], rough)
+        gram += table.T @ table
+    if well_conditioned(gram):
+        return cholesky(gram)
+
     R = np.empty((0, width))
     for part in progress(parts, "Fitting"):
-        R = triangle(np.concatenate([R, make_table(X[part], y[part], rough)]))
+        R = triangle(np.vstack([R, make_table(X[part], y[part], rough)]))
     return R
 
 

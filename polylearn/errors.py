@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+import numpy as np
+
 _INNER_MODULES = ("polylearn.", "contextlib")
 
 
@@ -50,3 +52,13 @@ def one_warning() -> Iterator[None]:
         _gathered.reset(token)
     if gathered:
         warn(gathered[0])
+
+
+@contextmanager
+def overflow_means(message: str) -> Iterator[None]:
+    """Turn an overflow into an error that says what caused it."""
+    try:
+        with np.errstate(over="raise"):
+            yield
+    except FloatingPointError:
+        raise ValueError(message) from None

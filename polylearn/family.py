@@ -32,7 +32,3 @@ class Family:
         for weights, size in zip(table, self.sizes, strict=True):
             weights[:, :size] = self.solve(design.first(size), self.lams)
         return table.reshape(len(self), design.A.shape[1])
-
-    def residuals(self, design: Design, X: Matrix, y: Vector) -> Matrix:
-        """Each candidate's residuals on these rows, having been fitted to the design."""
-        return y - design.scaling.predict(X, self.weights(design))

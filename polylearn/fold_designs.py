@@ -16,11 +16,11 @@ from polylearn.design import (
     read_design,
     rough_scaling,
 )
-from polylearn.linear_algebra import cholesky, column_lengths, positive_definite, scaled_directions
+from polylearn.linear_algebra import cholesky, column_lengths, eigenvalues_below, scaled_directions
 from polylearn.scaling import Scaling
 from polylearn.terms import count_terms, multiply_out
 
-LEAST_LEFT = 0.01  # subtracting all but this share of a sum of squares would cost digits
+MOST_TAKEN = 0.99  # subtracting more than this share of a sum of squares would cost digits
 
 
 def fold_designs(
@@ -45,11 +45,11 @@ def fold_designs(
     for fold in folds:
         read = condense if len(fold) * width > FEW_NUMBERS else make_table
         inside = read(X[fold], y[fold], rough) @ to_directions
-        left = identity - inside.T @ inside
-        if not positive_definite(left - LEAST_LEFT * identity):
+        taken = inside.T @ inside
+        if not eigenvalues_below(taken, MOST_TAKEN):
             yield afresh(fold)
             continue
-        R, scaling, rows = cholesky(left) @ from_directions, rough, len(y) - len(fold)
+        R, scaling, rows = cholesky(identity - taken) @ from_directions, rough, len(y) - len(fold)
         if standardize and degree > 1:
             R, scaling = _rescored(R, rough, rows)
         yield read_design(R, scaling, rows, standardize)

@@ -4,6 +4,7 @@ import numpy as np
 
 from polylearn.arrays import Matrix, Vector, blocks
 from polylearn.design import make_design
+from polylearn.linear_algebra import directions
 from polylearn.scaling import ROUNDING
 
 TINY = 1e-150
@@ -27,9 +28,10 @@ class Landscape:
         spread = np.column_stack([np.zeros(len(design.b)), design.A]) / n**0.5
         self._terms = np.vstack([np.append(1, self.term_means), spread])
         self._y = np.append(scaling.y_centre, design.b / n**0.5)
-        self.hessian = 2 * (self._terms.T @ self._terms + np.diag(self.penalty))
+        self.hessian = 2 * self._terms.T @ self._terms
+        self.hessian[np.diag_indices_from(self.hessian)] += 2 * self.penalty
         self.downhill = 2 * self._terms.T @ self._y
-        self.rate_limit = 2 / float(np.linalg.eigvalsh(self.hessian)[-1])
+        self.rate_limit = 2 / self._largest_curvature()
         self.y_spread = float(np.linalg.norm(self._y[1:]))
         # Dividing a gradient by this puts it in the units of y, whatever those of X.
         self.gradient_unit = np.sqrt(2 * self.hessian.diagonal()) + TINY
@@ -45,10 +47,19 @@ class Landscape:
         return loss
 
     def lowest_loss(self) -> float:
-        """The loss at the bottom of the bowl."""
-        terms = np.vstack([self._terms, np.diag(self.penalty**0.5)]) / self.gradient_unit
-        scaled = np.linalg.lstsq(terms, np.append(self._y, 0 * self.penalty))[0]
-        return float(self.loss(scaled / self.gradient_unit))
+        """The loss at the bottom of the bowl: what ridge leaves unexplained."""
+        U, s, _ = directions(self._terms[1:, 1:])
+        explained = (self._y[1:] @ U) ** 2 @ (s**2 / (s**2 + self.penalty[-1]))
+        return self.y_spread**2 - float(explained)
+
+    def _largest_curvature(self) -> float:
+        """The Hessian's largest eigenvalue."""
+        hessian = self.hessian
+        if len(self._terms) + 1 < len(hessian):
+            # With more terms than rows, it is among the directions of the rows and the intercept.
+            span = np.linalg.qr(np.vstack([self._terms, np.eye(1, len(hessian))]).T).Q
+            hessian = span.T @ hessian @ span
+        return float(np.linalg.eigvalsh(hessian)[-1])
 
     def steepness(self, weights: Matrix) -> Vector:
         """The length of the gradient, in the units of y, at each row of ``weights``."""

@@ -7,12 +7,11 @@ So the path is a chain of segments, with a corner wherever a term joins or leave
 """
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
 from polylearn.active_set import ActiveSet
-from polylearn.arrays import Indices, Matrix, Vector
+from polylearn.arrays import Matrix, Vector
 from polylearn.design import Design
 from polylearn.linear_algebra import NEGLIGIBLE, column_lengths
 from polylearn.penalised import Penalised
@@ -35,51 +34,40 @@ class Lasso(Penalised):
 
     @staticmethod
     def _useful_lams(design: Design) -> tuple[float, float]:
-        corners = [2 * segment.end for segment in segments(design.A, design.b) if segment.end]
+        corners = [2 * end for end, _ in segments(design.A, design.b) if end > 0]
         return (corners[0], corners[-1] / 100) if corners else (1.0, 1e-3)
-
-
-class Segment(NamedTuple):
-    """Down to the threshold ``end``, the ``terms`` in use weigh ``unshrunk - t * shrink``."""
-
-    end: float
-    terms: Indices
-    unshrunk: Vector
-    shrink: Vector
 
 
 def lasso_weights(design: Design, lams: Vector) -> Matrix:
     """The weights that minimise ‖b - Aw‖² + λ Σ|w|, in one row for each λ."""
-    A, b = design.A, design.b
-    order = lams.argsort()
-    thresholds = lams[order] / 2
-    table = np.zeros((len(lams), A.shape[1]))
-    zeros, left = int(thresholds.searchsorted(0, "right")), len(lams)
-    for end, terms, unshrunk, shrink in progress(segments(A, b), "Following the lasso's path"):
-        reached = slice(thresholds.searchsorted(end * TIE), left)
-        if reached.start < left:
-            table[reached, terms] = unshrunk - thresholds[reached, None] * shrink
-            left = reached.start
-        if left <= zeros:
+    A, b, t = design.A, design.b, lams / 2
+    lowest = float(t.min(where=t > 0, initial=np.inf))
+    ends, lines = [], []
+    for end, line in progress(segments(A, b), "Following the lasso's path"):
+        ends.append(-end * TIE)  # negated, to be in rising order for the search below
+        lines.append(line)
+        if end * TIE <= lowest:
             break
+    unshrunk, shrink = np.array(lines)[np.searchsorted(ends[:-1], -t)].swapaxes(0, 1)
+    weights: Matrix = unshrunk - t[:, None] * shrink
     # At a corner, rounding leaves a speck on the term that is joining or leaving.
-    table[np.abs(table) * column_lengths(A) <= NEGLIGIBLE * b.dot(b) ** 0.5] = 0
-    if zeros:
-        table[:zeros] = ridge_weights(design, np.zeros(1))
-    return table[order.argsort()]
+    weights[np.abs(weights) * column_lengths(A) <= NEGLIGIBLE * b.dot(b) ** 0.5] = 0
+    if not lams.all():
+        weights[lams == 0] = ridge_weights(design, np.zeros(1))
+    return weights
 
 
-def segments(A: Matrix, b: Vector) -> Iterator[Segment]:
-    """The path, from no terms in use down to a threshold of 0."""
-    active = ActiveSet(A)
-    noise = NEGLIGIBLE * column_lengths(A) * b.dot(b) ** 0.5
-    t = np.inf
+def segments(A: Matrix, b: Vector) -> Iterator[tuple[float, Matrix]]:
+    """Each segment's lowest threshold, and the two rows of its line ``unshrunk - t * shrink``."""
+    active, t = ActiveSet(A), np.inf
+    noise = NEGLIGIBLE * b.dot(b) ** 0.5 * active.lengths
     while True:
         terms, signs, Q, B = active.terms, active.signs, active.Q, active.B
         fit, pull = Q.dot(b), B @ signs
-        # Until the next corner, the weights in use are unshrunk - t * shrink,
-        unshrunk, shrink = fit @ B, pull @ B
-        # and the correlations are at_zero + t * slope.
+        line = np.zeros((2, len(noise)))
+        unshrunk, shrink = line[0], line[1]
+        unshrunk[terms], shrink[terms] = fit @ B, pull @ B
+        # The correlations are a line too: at_zero + t * slope.
         at_zero, slope = (b - fit.dot(Q)).dot(A), pull.dot(Q).dot(A)
 
         # A term joins when its correlation passes ±t, and leaves when its weight passes 0.
@@ -87,11 +75,11 @@ def segments(A: Matrix, b: Vector) -> Iterator[Segment]:
         sides = np.sign(at_zero)
         excess, rate = sides * at_zero, 1 - sides * slope
         excess[excess < noise] = 0
-        excess[terms], rate[terms] = -signs * unshrunk, -signs * shrink
+        excess[terms], rate[terms] = -signs * unshrunk[terms], -signs * shrink[terms]
         events = excess / np.maximum(rate, 1e-100)
-        t = min(t, float(events.max(initial=0)))
-        yield Segment(t, terms, unshrunk, shrink)
-        if t == 0:
+        t = min(t, events.item(events.argmax())) if len(events) else 0
+        yield max(t, 0), line
+        if t <= 0:
             return
         # Settling every tie for the first term keeps tied terms from taking turns for ever.
         term = int((events >= t * TIE).argmax())

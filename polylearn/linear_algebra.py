@@ -1,4 +1,4 @@
-"""The few pieces of linear algebra that every solver leans on."""
+"""The pieces of linear algebra that every solver leans on."""
 
 from typing import cast
 
@@ -26,18 +26,23 @@ def cholesky(gram: Matrix) -> Matrix:
     return cast(Matrix, np.linalg.cholesky(gram).T)
 
 
-def positive_definite(gram: Matrix) -> bool:
-    """Whether every eigenvalue is above 0."""
-    try:
-        cholesky(gram)
-    except np.linalg.LinAlgError:
-        return False
-    return True
+def eigenvalues_below(gram: Matrix, bound: float) -> bool:
+    """Whether every eigenvalue is below the bound."""
+    # The squares of the entries add up to those of the eigenvalues, which often settles it.
+    return bool(np.vdot(gram, gram) < bound**2) or _positive(bound * np.eye(len(gram)) - gram)
 
 
 def well_conditioned(gram: Matrix) -> bool:
     """Whether working from the products AᵀA, rather than from A, keeps about 12 digits."""
-    return positive_definite(gram - np.diag(1e-4 * gram.diagonal()))
+    return _positive(gram - np.diag(1e-4 * gram.diagonal()))
+
+
+def _positive(gram: Matrix) -> bool:
+    try:
+        cholesky(gram)  # which exists only if every eigenvalue is above 0
+    except np.linalg.LinAlgError:
+        return False
+    return True
 
 
 def directions(A: Matrix) -> tuple[Matrix, Vector, Matrix]:

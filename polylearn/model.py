@@ -7,7 +7,7 @@ import numpy as np
 
 from polylearn.arrays import Data, Matrix, Vector
 from polylearn.checks import as_matrix, as_rows, column_names
-from polylearn.errors import NotFittedError
+from polylearn.errors import NotFittedError, overflow_means
 from polylearn.scaling import Scaling
 from polylearn.scores import r2
 from polylearn.terms import name_columns, name_terms
@@ -39,13 +39,8 @@ class Model:
     def predict(self, X: Data) -> Vector:
         """The prediction for each row of ``X``."""
         scaling, columns = self.scaling_, self._as_fitted(X)
-        try:
-            with np.errstate(over="raise"):
-                return scaling.predict(columns, self.weights_)
-        except FloatingPointError:
-            raise ValueError(
-                "`X` is too far from the training rows: its powers overflow. Are its units the same?"
-            ) from None
+        with overflow_means("`X` is too far from the training rows. Are its units the same?"):
+            return scaling.predict(columns, self.weights_)
 
     def score(self, X: Data, y: Data) -> float:
         """The R² of the predictions for these rows."""

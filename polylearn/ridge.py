@@ -35,7 +35,7 @@ def ridge_weights(design: Design, lams: Vector) -> Matrix:
         if well_conditioned(gram):
             return (np.linalg.solve(gram, b) @ A if wide else np.linalg.solve(gram, b @ A))[None]
     if design.lopsided:
-        return np.array([_lopsided_weights(design, lam) for lam in lams])
+        return np.array([np.matmul(*with_penalty_rows(design, lam)) for lam in lams])
 
     U, s, V = directions(A)
     if len(s) < A.shape[1] and not lams.all():
@@ -45,12 +45,15 @@ def ridge_weights(design: Design, lams: Vector) -> Matrix:
     return weights
 
 
-def _lopsided_weights(design: Design, lam: float) -> Vector:
-    """Ridge as least squares with extra rows √λ I, whose columns can be rescaled freely."""
+def with_penalty_rows(design: Design, lam: float) -> tuple[Matrix, Vector]:
+    """Ridge as least squares with extra rows √λ I, whose columns can be rescaled freely.
+
+    Gives the weights that make each of some perpendicular directions, and y along each.
+    """
     U, B = scaled_directions(np.vstack([design.A, lam**0.5 * np.eye(design.A.shape[1])]))
     if B.shape[1] < len(B):
         warn_not_unique(design)
-    return B @ (design.b @ U[: len(design.b)])
+    return B, design.b @ U[: len(design.b)]
 
 
 def warn_not_unique(design: Design) -> None:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from polylearn.arrays import Matrix, Vector, blocks
+from polylearn.errors import overflow_means
 from polylearn.terms import multiply_out, products
 
 ROUNDING = 1e-14  # a spread this small, beside the values themselves, is only rounding
@@ -46,7 +47,8 @@ class Scaling:
         """The intercept, then the coefficient of each term of the unscaled columns."""
         slopes = weights / self.term_scale
         polynomial = np.append(self.y_centre - slopes @ self.term_centre, slopes)
-        return multiply_out(polynomial, self.degree, self.centre, self.scale)
+        with overflow_means("In these units the coefficients are too large. Use `weights_`."):
+            return multiply_out(polynomial, self.degree, self.centre, self.scale)
 
 
 def centre_and_scale(X: Matrix) -> tuple[Vector, Vector]:

@@ -75,11 +75,12 @@ def _score_grid(model: Any, grid: Grid, data: Rows, labels: Indices) -> tuple[Ma
             scores.append(np.full((2, count), np.inf))
 
     order = [*others, *shared]
-    table = np.stack(scores, axis=1).reshape(2, *(len(grid[name]) for name in order))
+    table = np.array(scores).swapaxes(0, 1).reshape(2, *(len(grid[name]) for name in order))
     mse, standard_error = table.transpose(0, *(1 + order.index(name) for name in grid))
     return mse, standard_error
 
 
+@np.errstate(over="ignore")  # an error too large to add up counts as infinite
 def _tally(pieces: Iterable[Piece], candidates: int, labels: Indices) -> Matrix:
     """Each candidate's MSE and standard error, without ever holding all the residuals."""
     sizes = np.bincount(labels)

@@ -63,10 +63,8 @@ def _solving_together(family: Family, X: Matrix, y: Vector, labels: Indices) -> 
     # Leverage takes the scaling as fixed, so it is exact only where the scaling cannot matter.
     scaling_matters = family.standardize and family.lams.any()
     if labels.max() == len(y) - 1 and family.solve is ridge_weights and not scaling_matters:
-        design = family.design(X, y)
-        if not design.lopsided:
-            yield from by_leverage(family, design, X, y)
-            return
+        yield from by_leverage(family, X, y)
+        return
     folds = fold_rows(labels)
     designs = fold_designs(X, y, folds, family.degree, family.standardize)
     for fold, design in zip(progress(folds, "Cross-validating"), designs, strict=True):

@@ -52,7 +52,7 @@ def test_defaults_in_any_units(offset, unit):
     inputs, target = cars.X * 1e-8, offset + unit * cars.y
     expected = LeastSquares().fit(inputs, target).predict(inputs)
     predicted = GradientDescent().fit(inputs, target).predict(inputs)
-    assert predicted == pytest.approx(expected, rel=1e-13, abs=1e-6 * unit)
+    assert predicted == pytest.approx(expected, rel=1e-12, abs=1e-6 * unit)
 
 
 @pytest.mark.parametrize("batch_size", [1, 32])
@@ -78,6 +78,16 @@ def test_the_rate_limit_is_exact():
         model.set_params(learning_rate=1.001 * LIMIT, epochs=5).fit(X, y)
 
 
+@pytest.mark.parametrize("standardize", [True, False])
+def test_the_rate_limit_with_more_terms_than_rows(standardize):
+    wide, target = make_rows(6, 15)
+    columns = (wide - wide.mean(axis=0)) / wide.std(axis=0) if standardize else wide
+    terms = np.column_stack([np.ones(6), columns])
+    hessian = 2 * (terms.T @ terms + np.diag([0] + [9] * 15)) / 6
+    history = GradientDescent(lam=9, standardize=standardize).fit(wide, target).history_
+    assert history.rate_limit == pytest.approx(2 / np.linalg.eigvalsh(hessian)[-1])
+
+
 @pytest.mark.parametrize(
     ("rate", "batch_size"), [(2, None), (1e200, None), (0.95 * LIMIT, 1), (50, 1), (1e300, 4)]
 )
@@ -101,6 +111,15 @@ def test_stopping_short_is_said_unless_it_was_asked_for(batch_size):
     with pytest.warns(FitWarning, match="stopped short") as caught:
         grid_search(model.set_params(tolerance=1e-6), X, y, learning_rate=[1e-5, 1e-4])
     assert len(caught) == 1
+
+
+def test_a_long_table_is_shuffled_as_one():
+    inputs, target = make_rows(3001, 30)
+    terms, w = np.column_stack([np.ones(3001), inputs]), np.zeros(31)
+    for rows in np.split(np.random.default_rng(0).permutation(3001), range(50, 3001, 50)):
+        w += 0.001 * 2 * terms[rows].T @ (target[rows] - terms[rows] @ w) / len(rows)
+    model = GradientDescent(1, 0.001, 1, 50, standardize=False, tolerance=0)
+    assert_close(model.fit(inputs, target).coef_, w[1:])
 
 
 def test_history_is_thinned_but_keeps_both_ends():

@@ -26,7 +26,11 @@ def assert_optimal(X, y, degree=1, standardize=True):
     pull = 2 * (y - y.mean() - weights @ terms.T) @ terms
     in_use = np.abs(pull - lams[:, None] * np.sign(weights))
     dropped = np.abs(pull) - lams[:, None]
-    assert np.where(weights == 0, dropped, in_use).max() <= 1e-8 * largest
+    # Weights in the millions, on terms that almost cancel, cannot be stored finely enough.
+    last_digit = 1e-15 * (np.abs(weights) @ np.abs(terms.T @ terms)).max(axis=1, keepdims=True)
+    assert (
+        np.where(weights == 0, dropped, in_use) <= np.maximum(1e-8 * largest, 4 * last_digit)
+    ).all()
     assert not weights[lams >= largest].any()
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-SECONDS_EACH = 0.5
+SECONDS_EACH = 0.4
 
 
 class Timed(NamedTuple):
@@ -16,7 +16,7 @@ class Timed(NamedTuple):
 
 
 def timed(call: Callable[[], Any]) -> Timed:
-    """The best wall time of half a second's repeats: at least three, unless a call is slow."""
+    """The best wall time of repeated calls: at least three, unless they are slow."""
     times: list[float] = []
     while sum(times) < SECONDS_EACH or (len(times) < 3 and sum(times) < 2):
         start = perf_counter()
@@ -58,7 +58,7 @@ def compare(
     difference = np.abs(ours.answer - theirs.answer).max() / np.abs(theirs.answer).max()
     ratio = theirs.seconds / ours.seconds
     verdict = f"{target:,}x, {'met' if ratio >= target else '**missed**'}" if target else ""
-    speed_up = f"{ratio:,.0f}x" if ratio >= 10 else f"{ratio:.2g}x"
+    speed_up = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
     times = duration(ours.seconds), duration(theirs.seconds)
     print_row([work, times[0], peer, times[1], speed_up, verdict, f"{difference:.0e}"])
     if not difference <= within:

@@ -132,5 +132,5 @@ def run() -> None:
     learning_rates(epochs=20, target=2)
     learning_rates(epochs=100, target=2)
     ridge_with_scaling(300, 3, degree=3, folds="loo")
-    ridge_with_scaling(1500, 12, degree=1, folds="loo")
+    ridge_with_scaling(800, 12, degree=1, folds="loo")
     ridge_with_scaling(70_000, 6, degree=3, folds=10)

@@ -50,3 +50,7 @@ def __getattr__(name: str) -> Any:
     if name == "read_table":
         return import_module("polylearn.datasets.reader").read_table
     raise AttributeError(f"module 'polylearn' has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return __all__

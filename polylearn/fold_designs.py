@@ -6,16 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from polylearn.arrays import Indices, Matrix, Vector
-from polylearn.design import (
-    FEW_NUMBERS,
-    Design,
-    condense,
-    make_design,
-    make_table,
-    means_and_rest,
-    read_design,
-    rough_scaling,
-)
+from polylearn.condensing import FEW_NUMBERS, condense, make_table, means_and_rest
+from polylearn.design import Design, make_design, read_design, rough_scaling
+from polylearn.folds import without
 from polylearn.linear_algebra import cholesky, column_lengths, eigenvalues_below, scaled_directions
 from polylearn.scaling import Scaling
 from polylearn.terms import count_terms, multiply_out
@@ -29,7 +22,7 @@ def fold_designs(
     """For each fold, what ``make_design`` gives on the rows outside it."""
 
     def afresh(fold: Indices) -> Design:
-        return make_design(np.delete(X, fold, axis=0), np.delete(y, fold), degree, standardize)
+        return make_design(*without(fold, X, y), degree, standardize)
 
     width = count_terms(X.shape[1], degree) + 2
     if len(y) < 5 * width or (degree > 1 and len(y) * width < FEW_NUMBERS):

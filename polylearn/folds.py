@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polylearn.arrays import Data, Indices
+from polylearn.arrays import Data, Indices, Matrix, Vector
 from polylearn.checks import as_labels, seed_number, whole_number
 
 
@@ -44,3 +44,10 @@ def fold_rows(labels: Indices) -> list[Indices]:
     """The positions of the rows in each fold."""
     order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def without(fold: Indices | list[int], X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
+    """The rows outside the fold, to train on."""
+    outside = np.ones(len(y), dtype=bool)
+    outside[fold] = False
+    return X.compress(outside, axis=0), y[outside]

@@ -13,6 +13,7 @@ import numpy as np
 from polylearn.arrays import Matrix, Vector, blocks
 from polylearn.design import Design
 from polylearn.family import Family
+from polylearn.folds import without
 from polylearn.linear_algebra import NEGLIGIBLE, directions
 from polylearn.progress import progress
 from polylearn.refit import Piece
@@ -49,7 +50,7 @@ def by_leverage(family: Family, X: Matrix, y: Vector) -> Iterator[Piece]:
         # Where the leverage is nearly 1 the division is nearly 0 / 0, so those rows are refitted.
         for row in progress(doubtful, "Cross-validating"):
             alone = [part.start + row]
-            refitted = family.design(np.delete(X, alone, axis=0), np.delete(y, alone))
+            refitted = family.design(*without(alone, X, y))
             table[:, [row]] = y[alone] - refitted.scaling.predict(
                 X[alone], family.weights(refitted)
             )

@@ -41,7 +41,9 @@ def ridge_weights(design: Design, lams: Vector) -> Matrix:
     if len(s) < A.shape[1] and not lams.all():
         warn_not_unique(design)
     # Least squares divides by s in each direction. The penalty damps the directions of small s.
-    weights: Matrix = (b @ U * s / (s**2 + lams[:, None])) @ V.T
+    weights: Matrix = (b.dot(U) * s / (s * s + lams[:, None])).dot(V.T)
+    if lams.tolist() == [0]:  # fitting what rounding left over wins back a digit
+        weights += V.dot((b - A.dot(weights[0])).dot(U) / s)
     return weights
 
 

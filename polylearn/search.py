@@ -91,7 +91,7 @@ def _tally(pieces: Iterable[Piece], candidates: int, labels: Indices) -> Matrix:
     for rows, residuals in pieces:
         if leave_one_out:
             squares = residuals**2
-            sums += squares.sum(axis=1), np.vecdot(squares, squares)
+            sums += np.vecdot(residuals, residuals), np.vecdot(squares, squares)
         else:
             sums[labels[rows][0]] += np.vecdot(residuals, residuals)
 

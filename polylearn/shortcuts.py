@@ -11,7 +11,7 @@ from polylearn.checks import amounts, as_matrix, switch, whole_number
 from polylearn.descent import batch_steps
 from polylearn.family import Family
 from polylearn.fold_designs import fold_designs
-from polylearn.folds import fold_rows
+from polylearn.folds import fold_rows, without
 from polylearn.gradient_descent import GradientDescent, warn_stopped_short
 from polylearn.holdout import Rows
 from polylearn.lasso import Lasso, lasso_weights
@@ -81,10 +81,7 @@ def _stepping_together(
     folds = fold_rows(labels)
     numbers = len(y) * count_terms(X.shape[1], whole_number(model.degree, "degree"))
     for part in progress(blocks(len(folds), numbers // 16), "Cross-validating"):
-        descents = [
-            model._descent(np.delete(X, fold, axis=0), np.delete(y, fold), rates)
-            for fold in folds[part]
-        ]
+        descents = [model._descent(*without(fold, X, y), rates) for fold in folds[part]]
         pieces = []
         with np.errstate(over="ignore", invalid="ignore"):  # a runaway gets infinite residuals
             (ends,) = deque(batch_steps(descents), maxlen=1)

@@ -1,0 +1,1 @@
+"""The ``polylearn`` command: opening the course, and refreshing its stored outputs."""

@@ -1,0 +1,73 @@
+"""The picture that most of the course shares: rows of data, and curves through them."""
+
+from collections.abc import Mapping
+from itertools import cycle
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from polylearn.explore.marks import Curve, Points
+from polylearn.explore.panel import Limits, Panel
+from polylearn.explore.styles import FIT, SERIES, TRAINING, TRUTH, Style
+from polylearn.holdout import Rows, checked_rows
+from polylearn.model import predictions_of
+
+CURVE_POINTS = 161
+CROWDED = 100
+
+
+def padded(values: ArrayLike, share: float = 0.08) -> Limits:
+    """Axis limits that hold all the values, with this share of their range to spare each side."""
+    low, high = float(np.min(values)), float(np.max(values))
+    margin = share * (high - low or abs(high) or 1.0)
+    return low - margin, high + margin
+
+
+def one_input(rows: Rows) -> Rows:
+    """The rows with ``X`` as a plain 1-D array, which is what a curve can be drawn over."""
+    rows = checked_rows(rows.X, rows.y)
+    x = np.asarray(rows.X, dtype=float)
+    if x.size != len(rows):
+        raise ValueError(
+            f"This picture has room for one input, but X has {x.shape[1]} columns. "
+            "Pass just one of them, such as X[:, 0]."
+        )
+    return Rows(x.ravel(), rows.y)
+
+
+def points_of(rows: Rows, style: Style = TRAINING) -> Points:
+    """The rows as markers, smaller and fainter when there are many."""
+    if len(rows) > CROWDED:
+        style = style.but(size=0.65 * style.size, opacity=0.55 * style.opacity)
+    return Points(np.ravel(rows.X), rows.y, style)
+
+
+def fit_panel(rows: Rows, alt: str, style: Style = TRAINING, **settings: Any) -> Panel:
+    """A panel of the rows, with limits fixed around them. ``settings`` are those of ``Panel``."""
+    rows = one_input(rows)
+    limits = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
+    return Panel(alt, **limits | settings).draw(points_of(rows, style))
+
+
+def curve_of(model: Any, panel: Panel, style: Style = FIT) -> Curve:
+    """A fitted model, or a function of x, as a curve across the panel."""
+    x = np.linspace(*panel.axes.get_xlim(), CURVE_POINTS)
+    return Curve(x, predictions_of(model, x), style)
+
+
+def show_fits(
+    rows: Rows,
+    curves: Mapping[str, Any] | None = None,
+    *,
+    alt: str,
+    truth: Any = None,
+    **settings: Any,
+) -> Panel:
+    """A still picture of the rows, with a curve for each named model or function of x."""
+    panel = fit_panel(rows, alt, **settings)
+    if truth is not None:
+        panel.draw(curve_of(truth, panel, TRUTH))
+    for (name, model), style in zip((curves or {}).items(), cycle(SERIES)):
+        panel.draw(curve_of(model, panel, style.but(label=name)))
+    return panel

@@ -1,0 +1,50 @@
+"""An explorer in JupyterLab: ipywidgets controls, and frames computed on demand."""
+
+from typing import TYPE_CHECKING, Any
+
+import ipywidgets as widgets
+
+from polylearn.explore.controls import PLAY_INTERVAL_MS, Control, Slider
+from polylearn.web import ROOT_CLASSES
+
+if TYPE_CHECKING:
+    from polylearn.explore.explorer import Explorer
+
+
+def widget(explorer: "Explorer") -> Any:
+    """The live explorer."""
+    rows = [_row(control) for control in explorer.controls.values()]
+    inputs = [row.children[0] for row in rows]
+    # Layers and readout share one widget, so a move costs one message and they never disagree.
+    moving = _classed(widgets.HTML(explorer.moving_html(explorer.start)), "pl-moving")
+
+    def redraw(_change: object) -> None:
+        moving.value = explorer.moving_html(tuple(each.index for each in inputs))
+
+    for each in inputs:
+        each.observe(redraw, "index")
+    view = _classed(widgets.Box([widgets.HTML(explorer.still_html()), moving]), "pl-view")
+    whole = widgets.VBox([widgets.HTML(explorer.heading_html()), *rows, view])
+    return _classed(whole, f"{ROOT_CLASSES} pl-explorer")
+
+
+def _row(control: Control) -> Any:
+    settings = {"options": control.labels, "index": control.start, "description": control.label}
+    if isinstance(control, Slider):
+        row = [widgets.SelectionSlider(**settings)]
+        if control.play:
+            last = len(control.values) - 1
+            play = widgets.Play(
+                value=control.start, max=last, interval=PLAY_INTERVAL_MS, show_repeat=False
+            )
+            widgets.jslink((play, "value"), (row[0], "index"))
+            row.append(play)
+    else:
+        row = [widgets.ToggleButtons(**settings, style={"button_width": "auto"})]
+    return _classed(widgets.HBox(row), "pl-control")
+
+
+def _classed(box: Any, classes: str) -> Any:
+    for name in classes.split():
+        box.add_class(name)
+    return box

@@ -1,0 +1,106 @@
+"""A stage: a panel rendered once as an image, with the geometry to lay marks over it."""
+
+import io
+import re
+import warnings
+from collections.abc import Sequence
+from html import escape
+from urllib.parse import quote
+
+import matplotlib as mpl
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
+from matplotlib.figure import Figure
+from matplotlib.text import Text
+from matplotlib.transforms import Affine2D, Bbox, offset_copy
+
+from polylearn.explore.marks import Mark
+from polylearn.explore.projection import UNITS_PER_POINT, Projection
+
+# Room around the axes, in points. Panels whose labels fit in it line up and share one scale.
+LEFT, BELOW, RIGHT, ABOVE = 46, 36, 10, 22
+LEGEND_CHARACTERS_PER_ROW = 56
+
+
+class Stage:
+    """``image`` is the drawing as HTML, and ``project`` places data coordinates on it."""
+
+    def __init__(self, figure: Figure, axes: Axes, alt: str, marks: Sequence[Mark]) -> None:
+        _add_legend(figure, axes, marks)
+        drawing, outline = _render(figure)
+        # As an image, the drawing's styles and ids cannot touch the page or another stage.
+        source = quote(re.sub(r"\s+", " ", drawing), safe=" '=:/;,()")
+        self.image = f'<img alt="{escape(alt)}" src="data:image/svg+xml,{source}">'
+
+        to_layer = Affine2D().translate(-outline.x0, -outline.y1)
+        to_layer.scale(UNITS_PER_POINT, -UNITS_PER_POINT)  # SVG's y runs downward.
+        left, bottom, right, top = axes.bbox.transformed(to_layer).extents
+        self.project = Projection(axes.transData.frozen() + to_layer, (left, top, right, bottom))
+
+        width, height = outline.size * UNITS_PER_POINT
+        x, y, w, h = (f"{length:.1f}" for length in (left, top, right - left, bottom - top))
+        # The inner element clips whatever strays beyond the axes.
+        self._opening = (
+            f'<svg viewBox="0 0 {width:.1f} {height:.1f}" aria-hidden="true">'
+            f'<svg class="pl-marks" x="{x}" y="{y}" width="{w}" height="{h}" '
+            f'viewBox="{x} {y} {w} {h}" stroke-linejoin="round">'
+        )
+
+    def layer(self, marks: Sequence[str]) -> str:
+        """The transparent SVG that holds written marks and lies over the image."""
+        return f"{self._opening}{''.join(marks)}</svg></svg>"
+
+
+def panel_grid(cells: Sequence[str]) -> str:
+    """Images, or their layers, side by side."""
+    return f'<div class="pl-panels" style="--panels:{len(cells)}">{"".join(cells)}</div>'
+
+
+def _add_legend(figure: Figure, axes: Axes, marks: Sequence[Mark]) -> None:
+    """The legend goes below the axes, where no moving mark can cover it."""
+    # A curve and its points share a label, and so one entry; many like marks give one sample.
+    entries: dict[str, dict[type, Artist]] = {}
+    for mark in marks:
+        if mark.style.label:
+            entries.setdefault(mark.style.label, {}).setdefault(type(mark), mark.key())
+    if entries:
+        widest = max(map(len, entries)) + 6
+        axes.legend(
+            [tuple(samples.values()) for samples in entries.values()],
+            list(entries),
+            loc="upper center",
+            bbox_to_anchor=(0.46, 0),
+            bbox_transform=offset_copy(axes.transAxes, figure, y=-32, units="points"),
+            ncols=max(1, LEGEND_CHARACTERS_PER_ROW // widest),
+            frameon=False,
+            fontsize=9,
+            columnspacing=1.2,
+            handlelength=2.4,
+            handletextpad=0.5,
+            borderaxespad=0.2,
+        )
+
+
+def _render(figure: Figure) -> tuple[str, Bbox]:
+    """The figure as SVG, and the outline in points that takes in every label."""
+    # A column named "$x$" is text, not maths.
+    for text in figure.findobj(Text):
+        text.set_parse_math(False)
+    width, height = figure.bbox.size
+    settings = {"text.parse_math": False, "svg.hashsalt": "polylearn", "svg.fonttype": "none"}
+    with mpl.rc_context(settings), warnings.catch_warnings():
+        # The browser sets the text, and it has the scripts that matplotlib's font lacks.
+        warnings.filterwarnings("ignore", "Glyph .* missing from font")
+        labelled = figure.get_tightbbox(RendererSVG(width, height, io.StringIO()))
+        usual = Bbox.from_extents(-LEFT, -BELOW, width + RIGHT, height + ABOVE)
+        outline = Bbox.union([usual, Bbox(labelled.get_points() * 72).padded(3)])
+        drawing = io.StringIO()
+        FigureCanvasSVG(figure).print_figure(
+            drawing,
+            format="svg",
+            dpi=200,
+            bbox_inches=Bbox(outline.get_points() / 72),
+            metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]),
+        )
+    return "<svg" + drawing.getvalue().partition("<svg")[2], outline

@@ -1,0 +1,60 @@
+"""Quizzes. Every option has its explanation, and no script or kernel is needed to show it."""
+
+import uuid
+import zlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from polylearn.practice.markup import paragraphs, phrase, styled
+
+Option = tuple[str, str]
+
+
+@dataclass(frozen=True)
+class Question:
+    """A prompt, its right option and its wrong ones. An option is (answer, explanation)."""
+
+    prompt: str
+    right: Option
+    wrong: Sequence[Option]
+
+    def options(self) -> list[Option]:
+        """All options, in an order that is fixed but gives nothing away."""
+        return sorted(
+            [self.right, *self.wrong],
+            key=lambda option: zlib.crc32(f"{option[0]}{self.prompt}".encode()),
+        )
+
+
+class Quiz:
+    """Questions to answer by clicking. Leave a quiz as the last line of a cell to show it."""
+
+    def __init__(self, *questions: Question) -> None:
+        self.questions = questions
+
+    def __repr__(self) -> str:
+        return f"Quiz: {len(self.questions)} questions (run this cell to take it)"
+
+    def _repr_html_(self) -> str:
+        return styled("".join(_html(n, question) for n, question in enumerate(self.questions, 1)))
+
+
+def _html(number: int, question: Question) -> str:
+    name = f"pl-{uuid.uuid4().hex}"
+    options = []
+    for option in question.options():
+        answer, why = option
+        kind, word = (
+            ("right", "✓ Right.") if option == question.right else ("wrong", "✗ Not quite.")
+        )
+        options.append(
+            # JupyterLab would otherwise take the arrow keys for itself.
+            f'<div class="pl-option"><label><input type="radio" name="{name}" autocomplete="off" '
+            f'data-lm-suppress-shortcuts="true"><span>{phrase(answer)}</span></label>'
+            f'<div class="pl-why pl-{kind}">{paragraphs(f"**{word}** {why}")}</div></div>'
+        )
+    return (
+        f'<div class="pl-question" role="radiogroup" aria-labelledby="{name}" aria-live="polite">'
+        f'<div class="pl-prompt" id="{name}">{number}. {phrase(question.prompt)}</div>'
+        f"{''.join(options)}</div>"
+    )

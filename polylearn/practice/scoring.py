@@ -1,0 +1,265 @@
+"""Exercises and quiz for the lesson on scoring."""
+
+import numpy as np
+
+from polylearn.arrays import Vector
+from polylearn.datasets import WORKED
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _targets_and_predictions() -> list[Case]:
+    fresh = WORKED.sample(30, seed=1)
+    return [
+        (np.array([3.0, 5.0, 10.0]), np.array([2.0, 7.0, 7.0])),
+        (np.array([1.0, 2.0, 3.0, 4.0]), np.array([4.0, 3.0, 2.0, 0.0])),
+        (fresh.y, 4 - 1.5 * fresh.X + fresh.X**2),
+    ]
+
+
+def root_mean_squared_error(y: Vector, predicted: Vector) -> float:
+    squares = (y - predicted) ** 2
+    return float(np.sqrt(np.mean(squares)))
+
+
+rmse = Exercise(
+    root_mean_squared_error,
+    _targets_and_predictions,
+    hints=[
+        "Read the name backwards: error, squared, mean, root. That is the order of the steps.",
+        "`y - predicted` gives every residual at once, and `** 2` squares each of them.",
+        "Take `np.mean` of the squares, and then `np.sqrt` of that one number.",
+    ],
+    takeaway="The root undoes the squaring of the units, so your answer is a miss in units of y.",
+)
+
+
+@rmse.mistake("That is the MSE, in squared units. One step is left: take its square root.")
+def _no_root(y: Vector, predicted: Vector) -> float:
+    return float(np.mean((y - predicted) ** 2))
+
+
+@rmse.mistake(
+    "You added the squares but did not divide by their number, so your score grows with every "
+    "row. Take their mean before the root."
+)
+def _no_mean(y: Vector, predicted: Vector) -> float:
+    return float(np.sqrt(np.sum((y - predicted) ** 2)))
+
+
+@rmse.mistake(
+    "You averaged the residuals before squaring, so misses above and below the curve cancelled. "
+    "Square each residual first: check where your brackets close."
+)
+def _mean_first(y: Vector, predicted: Vector) -> float:
+    return float(np.sqrt(np.mean(y - predicted) ** 2))
+
+
+@rmse.mistake(
+    "That is the mean size of the residuals: a root taken row by row just undoes the square. "
+    "Take the mean of the squares first, and the root last."
+)
+def _root_first(y: Vector, predicted: Vector) -> float:
+    return float(np.mean(np.abs(y - predicted)))
+
+
+@rmse.mistake("You divided by the number of rows after the root. The division belongs under it.")
+def _divided_last(y: Vector, predicted: Vector) -> float:
+    return float(np.sqrt(np.sum((y - predicted) ** 2)) / len(y))
+
+
+def r_squared(y: Vector, predicted: Vector) -> float:
+    curve_sse = np.sum((y - predicted) ** 2)
+    baseline_sse = np.sum((y - np.mean(y)) ** 2)
+    return float(1 - curve_sse / baseline_sse)
+
+
+r2 = Exercise(
+    r_squared,
+    _targets_and_predictions,
+    hints=[
+        "You need two sums of squares: one for the curve, and one for the baseline.",
+        "The baseline predicts `np.mean(y)` for every row, so its residuals are `y - np.mean(y)`.",
+        "Divide the curve's SSE by the baseline's. That is the share left; you want the rest.",
+    ],
+    takeaway="One of the inputs had predictions worse than the mean, and you rightly went below 0.",
+)
+
+
+@r2.mistake("That is the share of the baseline's error that is *left*. R² is 1 minus that.")
+def _share_left(y: Vector, predicted: Vector) -> float:
+    return 1 - r_squared(y, predicted)
+
+
+@r2.mistake(
+    "Your baseline uses the mean of the predictions. The baseline knows nothing of the curve: "
+    "it predicts the mean of `y`."
+)
+def _mean_of_predictions(y: Vector, predicted: Vector) -> float:
+    return float(1 - np.sum((y - predicted) ** 2) / np.sum((y - np.mean(predicted)) ** 2))
+
+
+@r2.mistake("You divided a mean by a sum. Use sums above and below the line, or means in both.")
+def _mean_over_sum(y: Vector, predicted: Vector) -> float:
+    return float(1 - np.mean((y - predicted) ** 2) / np.sum((y - np.mean(y)) ** 2))
+
+
+@r2.mistake(
+    "That is the squared correlation, which forgives predictions that are shifted or even upside "
+    "down. R² is built from the residuals, and forgives neither."
+)
+def _squared_correlation(y: Vector, predicted: Vector) -> float:
+    return float(np.corrcoef(y, predicted)[0, 1] ** 2)
+
+
+@r2.mistake("You stopped R² at 0. Predictions worse than the mean earn a negative score.")
+def _never_negative(y: Vector, predicted: Vector) -> float:
+    return max(0.0, r_squared(y, predicted))
+
+
+def _two_groups() -> list[Case]:
+    def misses(n: int, size: float, seed: int) -> Vector:
+        return np.random.default_rng(seed).normal(0, size, n).round(1)
+
+    return [
+        (np.array([2.0, -2.0]), np.array([1.0, -1.0, 1.0, 2.0, -2.0, 1.0])),
+        (misses(200, 1.5, seed=1), misses(12, 3.0, seed=2)),
+        (np.array([1.0, -2.0, 2.0, 1.0]), np.array([0.0, 0.0, 0.0, -5.0])),
+        (misses(15, 1.0, seed=3), misses(40, 2.5, seed=4)),
+        (np.array([-3.0, -2.0, -4.0]), np.array([1.0, 2.0, -1.0])),
+    ]
+
+
+def better_served(residuals_a: Vector, residuals_b: Vector) -> str:
+    mse_a = np.mean(residuals_a**2)
+    mse_b = np.mean(residuals_b**2)
+    return "a" if mse_a < mse_b else "b"
+
+
+fair_comparison = Exercise(
+    better_served,
+    _two_groups,
+    hints=[
+        "The two arrays have different lengths. Which score does not care about that?",
+        "Work out the MSE of each array of residuals, then compare the two with `if`.",
+    ],
+    takeaway="MSE and RMSE are both per row, so either gives a fair verdict on unequal sets.",
+)
+
+
+@fair_comparison.mistake(
+    "You compared totals. The larger set has more squares to add up, so SSE holds its size "
+    "against it. Compare the error per row."
+)
+def _by_sse(residuals_a: Vector, residuals_b: Vector) -> str:
+    return "a" if np.sum(residuals_a**2) < np.sum(residuals_b**2) else "b"
+
+
+@fair_comparison.mistake("You returned the set with the larger error. Lower is better.")
+def _backwards(residuals_a: Vector, residuals_b: Vector) -> str:
+    return better_served(residuals_b, residuals_a)
+
+
+@fair_comparison.mistake(
+    "You compared the mean size of the residuals. That is fair to sets of any size, but it is "
+    "not squared error: it goes easy on one large miss. Square before you average."
+)
+def _by_mean_size(residuals_a: Vector, residuals_b: Vector) -> str:
+    return "a" if np.mean(np.abs(residuals_a)) < np.mean(np.abs(residuals_b)) else "b"
+
+
+@fair_comparison.mistake(
+    "You averaged the residuals with their signs, so large misses can cancel, or look small "
+    "by being negative. Square them first."
+)
+def _by_signed_mean(residuals_a: Vector, residuals_b: Vector) -> str:
+    return "a" if np.mean(residuals_a) < np.mean(residuals_b) else "b"
+
+
+quiz = Quiz(
+    Question(
+        "A curve's residuals add up to exactly zero. What does that tell you about the fit?",
+        right=(
+            "Only that its misses above and below balance.",
+            "Residuals of +100 and −100 add up to zero too. That is why we square them first.",
+        ),
+        wrong=[
+            (
+                "The curve passes through every point.",
+                "That would need every residual to be zero, not just their sum.",
+            ),
+            (
+                "No other curve has a lower SSE on these rows.",
+                "The flat line at the mean has residuals that add up to zero, and it ignores x.",
+            ),
+        ],
+    ),
+    Question(
+        "A curve has SSE 80 on 40 rows from Monday, and SSE 30 on 10 rows from Tuesday. "
+        "On which day did it predict better?",
+        right=(
+            "Monday",
+            "Per row, the squared error is 80/40 = 2 on Monday and 30/10 = 3 on Tuesday.",
+        ),
+        wrong=[
+            (
+                "Tuesday",
+                "Tuesday's total is lower only because it has fewer rows to add up. Divide each "
+                "SSE by its number of rows.",
+            ),
+            (
+                "Sets of different sizes cannot be compared",
+                "Not by SSE. But MSE is an error per row, and you have all you need to find it.",
+            ),
+        ],
+    ),
+    Question(
+        "On the same rows, curve P has a lower SSE than curve Q. Which has the higher R²?",
+        right=(
+            "P, always.",
+            "Both SSEs are divided by the same baseline and taken from 1. On the same rows, "
+            "SSE, MSE, RMSE and R² always agree on the order.",
+        ),
+        wrong=[
+            ("Q, always.", "R² runs the other way from SSE: less error means a higher R²."),
+            (
+                "It depends on the baseline.",
+                "The baseline depends on the rows alone, so it is the same for both curves. It "
+                "changes both scores but cannot swap them.",
+            ),
+        ],
+    ),
+    Question(
+        "You score a curve and get R² = −0.4. What happened?",
+        right=(
+            "The curve did worse than predicting the mean.",
+            "Its SSE is 1.4 times the baseline's. R² has a ceiling of 1 and no floor.",
+        ),
+        wrong=[
+            (
+                "There is a bug, since a square cannot be negative.",
+                "The name misleads. R² is 1 minus a ratio, and that ratio can be above 1.",
+            ),
+            (
+                "The curve slopes downward.",
+                "R² says nothing of direction. A falling curve close to falling points scores "
+                "near 1.",
+            ),
+        ],
+    ),
+    Question(
+        "Suppose you knew the true function f exactly. What MSE would it get on many new rows?",
+        right=(
+            "About the variance of the noise.",
+            "The residuals of f are the noise itself, so their mean square is its variance. "
+            "In the long run no curve does better.",
+        ),
+        wrong=[
+            ("Zero, as it is the truth.", "Each y is f(x) plus noise, and even f misses by that."),
+            (
+                "About the standard deviation of the noise.",
+                "That would be its RMSE. MSE is in squared units.",
+            ),
+        ],
+    ),
+)

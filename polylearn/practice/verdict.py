@@ -1,0 +1,49 @@
+"""What a check tells the student."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from html import escape
+from typing import Literal
+
+from polylearn.practice.markup import paragraphs, styled
+from polylearn.web import in_book, solutions_shown
+
+HEADINGS = {"waiting": "Your turn.", "passed": "✓ Correct.", "failed": "✗ Not yet."}
+HOW_TO_RUN = (
+    "This page cannot run Python. Download the notebook with the button at the top, or open the "
+    "course with `polylearn start`; then replace the `...` and run the cell to have it checked."
+)
+
+
+@dataclass(frozen=True, repr=False)
+class Verdict:
+    """The outcome of a check. ``message`` is Markdown; ``evidence`` is plain text."""
+
+    state: Literal["waiting", "passed", "failed"]
+    message: str
+    evidence: str
+    hints: Sequence[str]
+    solution: str
+
+    def __bool__(self) -> bool:
+        return self.state == "passed"
+
+    def __repr__(self) -> str:
+        return f"{HEADINGS[self.state]} {self.message}\n{self.evidence}".rstrip()
+
+    def _repr_html_(self) -> str:
+        state = "waiting" if in_book() else self.state
+        html = paragraphs(f"**{HEADINGS[state]}** {HOW_TO_RUN if in_book() else self.message}")
+        if self.evidence and not in_book():
+            html += f"<pre>{escape(self.evidence)}</pre>"
+        if state != "passed":
+            for number, hint in enumerate(self.hints, 1):
+                html += _folded(f"Hint {number} of {len(self.hints)}", paragraphs(hint))
+        if solutions_shown():
+            title = "Compare with our solution" if state == "passed" else "Solution"
+            html += _folded(title, f"<pre>{escape(self.solution)}</pre>")
+        return styled(f'<div class="pl-check pl-{state}">{html}</div>')
+
+
+def _folded(title: str, html: str) -> str:
+    return f"<details><summary>{title}</summary>{html}</details>"

@@ -1,0 +1,58 @@
+"""The lessons as students get them: their text, their checked outputs, and what they show."""
+
+import ast
+import contextlib
+import io
+import warnings
+from functools import cache
+from pathlib import Path
+
+import nbformat
+
+from polylearn.course.refresh import CHECK_TAG
+from polylearn.explore import Explorer
+
+ROOT = Path(__file__).resolve().parents[2]
+LESSONS = sorted((ROOT / "lessons").glob("*.ipynb"))
+
+
+@cache
+def cells(lesson, kind):
+    return [cell for cell in nbformat.read(lesson, as_version=4).cells if cell.cell_type == kind]
+
+
+def checked_text(lesson):
+    """All the output that nbval compares."""
+    return "\n".join(
+        output.get("text") or output.data["text/plain"]
+        for cell in cells(lesson, "code")
+        if CHECK_TAG in cell.metadata.get("tags", [])
+        for output in cell.outputs
+    )
+
+
+def run_cell(source, namespace):
+    """Run a cell, and return what it printed and the value of its last line."""
+    body = ast.parse(source).body
+    last = body.pop().value if body and isinstance(body[-1], ast.Expr) else ast.Constant(None)
+    last = ast.fix_missing_locations(ast.Expression(last))
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        exec(compile(ast.Module(body, []), "<cell>", "exec"), namespace)
+        value = eval(compile(last, "<cell>", "eval"), namespace)
+    return printed.getvalue(), value
+
+
+@cache
+def results(lesson):
+    """What each code cell prints and shows, with any warning raised as an error."""
+    namespace = {"__name__": "__main__"}
+    with warnings.catch_warnings(action="error"), contextlib.chdir(lesson.parent):
+        return [run_cell(cell.source, namespace) for cell in cells(lesson, "code")]
+
+
+def shown(lesson, kind):
+    return [value for _, value in results(lesson) if isinstance(value, kind)]
+
+
+def explorers(lesson):
+    return shown(lesson, Explorer)

@@ -44,9 +44,8 @@ def keep_printed_figures(notebook: NotebookNode) -> None:
         if 0 < len(printed) < len(cell.outputs):
             raise ValueError(f"This cell both prints and draws; split it in two:\n{cell.source}")
         cell.outputs = printed
-        for counted in (cell, *printed):
-            if "execution_count" in counted:
-                counted.execution_count = None
+        if not printed:  # nbval refuses stored output from a cell that looks unrun.
+            cell.execution_count = None
         tags = [tag for tag in cell.metadata.pop("tags", []) if tag != CHECK_TAG]
         if tags := tags + [CHECK_TAG] * bool(printed):
             cell.metadata.tags = tags

@@ -46,7 +46,7 @@ def points_of(rows: Rows, style: Style = TRAINING) -> Points:
 def fit_panel(rows: Rows, alt: str, style: Style = TRAINING, **settings: Any) -> Panel:
     """A panel of the rows, with limits fixed around them. ``settings`` are those of ``Panel``."""
     rows = one_input(rows)
-    limits = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
+    limits: dict[str, Any] = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
     return Panel(alt, **limits | settings).draw(points_of(rows, style))
 
 

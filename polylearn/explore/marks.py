@@ -37,7 +37,9 @@ class Mark(ABC):
 
     def key(self) -> Artist:
         """The mark's sample in a legend."""
-        return Line2D([], [], **self._look() | {"alpha": max(self.style.opacity, 0.5)})
+        sample = Line2D([], [], **self._look())
+        sample.set_alpha(max(self.style.opacity, 0.5))  # One faint line alone would not show.
+        return sample
 
     def _look(self) -> dict[str, Any]:
         style = self.style

@@ -31,7 +31,8 @@ class Projection:
     def inside(self, positions: Array) -> NDArray[np.bool_]:
         """Which positions fall within the axes."""
         corners = np.reshape(self.box, (2, 2))
-        return np.all((positions >= corners[0] - 1) & (positions <= corners[1] + 1), axis=1)
+        within = (positions >= corners[0] - 1) & (positions <= corners[1] + 1)
+        return np.asarray(within.all(axis=1))
 
     def line(self, x: Array, y: Array) -> str:
         """Path data for a line through the points, cut at the axes' edge and broken at NaN."""

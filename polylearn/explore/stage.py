@@ -5,6 +5,7 @@ import re
 import warnings
 from collections.abc import Sequence
 from html import escape
+from typing import Any
 from urllib.parse import quote
 
 import matplotlib as mpl
@@ -36,7 +37,7 @@ class Stage:
         to_layer = Affine2D().translate(-outline.x0, -outline.y1)
         to_layer.scale(UNITS_PER_POINT, -UNITS_PER_POINT)  # SVG's y runs downward.
         left, bottom, right, top = axes.bbox.transformed(to_layer).extents
-        self.project = Projection(axes.transData.frozen() + to_layer, (left, top, right, bottom))
+        self.project = Projection(axes.transData + to_layer, (left, top, right, bottom))
 
         width, height = outline.size * UNITS_PER_POINT
         x, y, w, h = (f"{length:.1f}" for length in (left, top, right - left, bottom - top))
@@ -88,7 +89,7 @@ def _render(figure: Figure) -> tuple[str, Bbox]:
     for text in figure.findobj(Text):
         text.set_parse_math(False)
     width, height = figure.bbox.size
-    settings = {"text.parse_math": False, "svg.hashsalt": "polylearn", "svg.fonttype": "none"}
+    settings: Any = {"text.parse_math": False, "svg.hashsalt": "polylearn", "svg.fonttype": "none"}
     with mpl.rc_context(settings), warnings.catch_warnings():
         # The browser sets the text, and it has the scripts that matplotlib's font lacks.
         warnings.filterwarnings("ignore", "Glyph .* missing from font")

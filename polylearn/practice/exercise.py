@@ -45,8 +45,7 @@ class Exercise:
 
     def check(self, attempt: Function) -> Verdict:
         """Try the student's function on every case, and explain the result."""
-        source = textwrap.dedent(inspect.getsource(self.solution))
-        verdict = partial(Verdict, hints=self.hints, solution=source)
+        verdict = partial(Verdict, hints=self.hints, solution=self._source)
         if not callable(attempt):
             message = "Give `check` the function itself: its name, with no brackets after it."
             return verdict("failed", message, "")
@@ -58,6 +57,14 @@ class Exercise:
                 message = self._known_mistake(answers) or _symptom(answer, expected)
                 return verdict("failed", message, self._evidence(case, answer, expected))
         return verdict("passed", self.takeaway, "")
+
+    @cached_property
+    def _source(self) -> str:
+        """The solution with a plain signature, like the stub's, so that it runs when pasted."""
+        source = textwrap.dedent(inspect.getsource(self.solution))
+        body = source.partition(":\n")[2]
+        names = ", ".join(inspect.signature(self.solution).parameters)
+        return f"def {self.solution.__name__}({names}):\n{body}"
 
     @cached_property
     def _cases(self) -> Sequence[Case]:

@@ -91,7 +91,7 @@ def cell_showing(page, text, nth=0):
     index = page.evaluate(
         """async ([text, nth]) => {
             const notebook = jupyterapp.shell.currentWidget.content;
-            const shows = cell => cell.outputs?.some(o => `${o.data?.["text/plain"]}`.startsWith(text));
+            const shows = c => c.outputs?.some(o => `${o.data?.["text/plain"]}`.startsWith(text));
             const index = notebook.model.toJSON().cells.flatMap((c, i) => shows(c) ? [i] : [])[nth];
             notebook.activeCellIndex = index;
             await notebook.scrollToItem(index, "center");

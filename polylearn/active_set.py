@@ -21,13 +21,15 @@ class ActiveSet:
         self.A, self.lengths, room = A, column_lengths(A), min(A.shape)
         self._terms, self._signs = np.zeros(room, dtype=np.intp), np.zeros(room)
         self._Q, self._B = np.zeros((room, len(A))), np.zeros((room, room))
+        self.delicate = False
         self._use(0)
 
     def toggle(self, term: int, sign: float) -> None:
         """Add the term with this sign or, if it is in use, remove it."""
         change = self._remove(term) if term in self.terms.tolist() else self._add(term, sign)
         # A large change to B means nearly collinear columns, where updates lose digits.
-        if change.dot(change) > (WELL_SEPARATED / self.lengths.item(term)) ** 2:
+        self.delicate = change.dot(change) > (WELL_SEPARATED / self.lengths.item(term)) ** 2
+        if self.delicate:
             basis, R = np.linalg.qr(self.A[:, self.terms])
             self.Q[:], self.B[:] = basis.T, np.linalg.inv(R).T
 

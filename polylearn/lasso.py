@@ -48,13 +48,26 @@ def lasso_weights(design: Design, lams: Vector) -> Matrix:
         lines.append(line)
         if end * TIE <= lowest:
             break
-    unshrunk, shrink = np.array(lines)[np.searchsorted(ends[:-1], -t)].swapaxes(0, 1)
-    weights: Matrix = unshrunk - t[:, None] * shrink
+    unshrunk, shrink = np.array(lines).swapaxes(0, 1)
+    segment = np.array(ends[:-1]).searchsorted(-t)
+    weights: Matrix = unshrunk.take(segment, axis=0) - t[:, None] * shrink.take(segment, axis=0)
+    unit = b.dot(b) ** 0.5 / (column_lengths(A) + 1e-100)  # a weight that alone is the size of b
     # At a corner, rounding leaves a speck on the term that is joining or leaving.
-    weights[np.abs(weights) * column_lengths(A) <= NEGLIGIBLE * b.dot(b) ** 0.5] = 0
+    weights[np.abs(weights) <= NEGLIGIBLE * unit] = 0
+    # Nearly collinear terms have huge lines, whose differences lose digits.
+    if (huge := np.abs(unshrunk) > 1e6 * unit).any():
+        for row in np.flatnonzero(huge.any(axis=1)[segment]):
+            _solve_afresh(A, b, t[row], weights[row])
     if not lams.all():
         weights[lams == 0] = ridge_weights(design, np.zeros(1))
     return weights
+
+
+def _solve_afresh(A: Matrix, b: Vector, t: float, weights: Vector) -> None:
+    """Recompute the weights in use, from Aᵀ(b - Aw) = t × their signs."""
+    terms = np.flatnonzero(weights)
+    Q, R = np.linalg.qr(A[:, terms])
+    weights[terms] = np.linalg.solve(R, b @ Q - t * np.linalg.solve(R.T, np.sign(weights[terms])))
 
 
 def segments(A: Matrix, b: Vector) -> Iterator[tuple[float, Matrix]]:
@@ -82,5 +95,8 @@ def segments(A: Matrix, b: Vector) -> Iterator[tuple[float, Matrix]]:
         if t <= 0:
             return
         # Settling every tie for the first term keeps tied terms from taking turns for ever.
-        term = int((events >= t * TIE).argmax())
+        tied = events >= t * TIE
+        term = int(tied.argmax())
+        if active.delicate and tied[terms].any():
+            term = int(terms[tied[terms]].min())  # a term leaves at once when its near twin joins
         active.toggle(term, sides[term])

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from awkward_data import assert_close, make_rows, problems, seeded
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from hypothesis.extra.numpy import arrays
 from sklearn import linear_model
@@ -44,6 +44,7 @@ def test_high_degrees(degree, standardize):
 
 @seeded
 @given(problems(rows=(5, 40), columns=(1, 1)), st.integers(9, 12))
+@example(make_rows(22, 1, "outlier", seed=6), 9)
 def test_high_degrees_on_random_rows(problem, degree):
     assert_optimal(*problem, degree)
 
@@ -65,6 +66,9 @@ def test_ties(data, rows, columns, standardize):
 
 @seeded
 @given(problems(columns=(2, 5), quirks=["none"]), st.integers(3, 15))
+@example(make_rows(11, 5, seed=5), 11)
+@example(make_rows(8, 2, seed=116), 5)
+@example(make_rows(8, 5, seed=6), 6)
 def test_nearly_duplicate_columns(problem, digits):
     X, y = problem
     nudge = 10.0**-digits * np.random.default_rng(digits).normal(size=X.shape)

@@ -100,3 +100,16 @@ def cell_showing(page, text, nth=0):
         [text, nth],
     )
     return page.locator(f'.jp-Cell[data-windowed-list-index="{index}"]')
+
+
+def step(control, index, neighbour):
+    """Move a slider or a row of buttons from one value to the next one up or down."""
+    control.locator(".noUi-handle, .widget-toggle-button").first.wait_for()
+    if control.locator(".noUi-handle").count():
+        control.locator(".noUi-handle").press("ArrowRight" if neighbour > index else "ArrowLeft")
+    else:
+        control.locator(".widget-toggle-button").nth(neighbour).click()
+
+
+def shut_down_kernel(page):
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.shutdown()")

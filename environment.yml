@@ -1,0 +1,15 @@
+# The conda route. Run it from this folder: conda env create -f environment.yml
+name: polylearn
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11,<3.15
+  - ipywidgets>=8.1,<9
+  - jupyterlab>=4.2,<5
+  - matplotlib-base>=3.9,<4  # the full package would pull in Qt
+  - numpy>=2.0,<3
+  - pip>=25.1
+  - pip:
+      # The course, and the tools that test it and build its book, as pyproject.toml lists them.
+      - --editable .

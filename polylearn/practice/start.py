@@ -1,0 +1,120 @@
+"""Exercises and quiz for the opening lesson."""
+
+import numpy as np
+
+from polylearn.arrays import Vector
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _some_arrays() -> list[Case]:
+    return [
+        (np.array([1.0, 2.0, 9.0]),),
+        (np.array([-4.0, 0.0, 1.0, 1.0]),),
+        (np.random.default_rng(0).normal(10, 3, 25),),
+    ]
+
+
+def centred(values: Vector) -> Vector:
+    return values - values.mean()
+
+
+centring = Exercise(
+    centred,
+    _some_arrays,
+    hints=[
+        "`values.mean()` is a single number.",
+        "Subtracting one number from an array subtracts it from every entry. `return` the result.",
+    ],
+    takeaway="One line, and no loop. Most formulas in this course turn into code just as directly.",
+)
+
+
+@centring.mistake(
+    "The sizes are right but the signs are swapped. A value above the mean should come out "
+    "positive, so subtract the mean from the values."
+)
+def _backwards(values: Vector) -> Vector:
+    return values.mean() - values
+
+
+@centring.mistake("You subtracted the total. The mean is the total divided by the count.")
+def _minus_total(values: Vector) -> Vector:
+    return values - values.sum()
+
+
+@centring.mistake("That is the mean itself. Now take it away from each of the values.")
+def _just_the_mean(values: Vector) -> float:
+    return float(values.mean())
+
+
+@centring.mistake("You dropped the signs. A value below the mean should come out negative.")
+def _sizes_only(values: Vector) -> Vector:
+    return np.abs(values - values.mean())
+
+
+def _shops() -> list[Case]:
+    return [
+        (np.array([5.0, 1.0, 3.0]), np.array([20.0, 40.0, 15.0])),
+        (np.array([2.0, 8.0, 4.0, 6.0]), np.array([9.0, 12.0, 30.0, 7.0])),
+        (np.array([0.5, 7.0]), np.array([11.0, 13.0])),
+    ]
+
+
+def distance_to_cheapest(distances: Vector, prices: Vector) -> float:
+    return float(distances[prices.argmin()])
+
+
+cheapest = Exercise(
+    distance_to_cheapest,
+    _shops,
+    hints=[
+        "First find *where* in `prices` the lowest price is.",
+        "`prices.argmin()` is a position. Use it, in square brackets, on the other array.",
+    ],
+    takeaway="You will choose models this way: find the lowest error, and look up what earned it.",
+)
+
+
+@cheapest.mistake("That is the cheapest shop's position. Use it to look up that shop's distance.")
+def _position(distances: Vector, prices: Vector) -> int:
+    return int(prices.argmin())
+
+
+@cheapest.mistake("That is the lowest price. `argmin` tells you which shop charges it.")
+def _price(distances: Vector, prices: Vector) -> float:
+    return float(prices.min())
+
+
+@cheapest.mistake("That is the distance to the *nearest* shop. Let the prices choose the shop.")
+def _nearest(distances: Vector, prices: Vector) -> float:
+    return float(distances.min())
+
+
+quiz = Quiz(
+    Question(
+        "With `a = np.array([1, 2, 3])`, what is `a * 2`?",
+        right=("`[2, 4, 6]`", "Arithmetic on an array acts on each of its entries."),
+        wrong=[
+            ("`[1, 2, 3, 1, 2, 3]`", "A Python list would repeat itself. An array multiplies."),
+            ("`12`", "Nothing is added up until you ask for it, as in `(a * 2).sum()`."),
+        ],
+    ),
+    Question(
+        "You reopen a lesson the next day, run a cell halfway down, and get a `NameError`. Why?",
+        right=(
+            "The cells above have not been run today.",
+            "The notebook keeps its text, but Python starts afresh. Choose Run ▸ Run All Cells.",
+        ),
+        wrong=[
+            (
+                "An unfinished exercise is blocking it.",
+                "No cell depends on an exercise, so you can skip one and come back to it.",
+            ),
+            (
+                "The notebook was not saved before closing.",
+                "Saving keeps your code, but never the variables that running it made.",
+            ),
+        ],
+    ),
+)

@@ -40,6 +40,8 @@ class Projection:
         path.simplify_threshold = 0.5
         path = path.cleaned(remove_nans=True, clip=self.box, simplify=True)
         codes = np.asarray(path.codes)[:-1].tolist()  # The last code only says "stop".
+        if Path.LINETO not in codes:
+            return ""
         # Steps repeat more than positions do, so the book's pages compress better.
         steps = np.rint(np.asarray(path.vertices)[:-1]).astype(int)
         steps[1:] -= steps[:-1].copy()

@@ -25,7 +25,7 @@ def find_column(name: str, names: Sequence[str]) -> int:
         raise ValueError(f"{len(matches)} columns are named {name!r}. Give each its own name.")
     nearest = get_close_matches(wanted, candidates, n=1, cutoff=0.4)
     hint = f" Did you mean {names[candidates.index(nearest[0])]!r}?" if nearest else ""
-    columns = _listed([repr(other) for other in names], most=100)
+    columns = listed([repr(other) for other in names], most=100)
     raise ValueError(f"There is no column named {name!r}.{hint} The columns are {columns}.")
 
 
@@ -35,7 +35,8 @@ class Table:
 
     ``table["weight"]`` gives one column and ``table[["weight", "year"]]`` several.
     ``dropped_rows`` has the line numbers of incomplete rows, ``left_out`` says why a column
-    is not a feature, and ``units`` and ``credit`` describe the bundled data.
+    is not a feature, and ``units`` and ``credit`` describe the bundled data. ``groups`` has each
+    row's label, if ``read_table`` was told of a group column.
     """
 
     X: Matrix
@@ -46,6 +47,7 @@ class Table:
     left_out: Mapping[str, str] = field(default_factory=dict)
     units: Mapping[str, str] = field(default_factory=dict)
     credit: str = ""
+    groups: np.ndarray | None = None
 
     def __len__(self) -> int:
         return len(self.y)
@@ -59,8 +61,9 @@ class Table:
     def __repr__(self) -> str:
         facts = {
             "target": self._with_unit(self.target_name),
-            "features": _listed([self._with_unit(name) for name in self.feature_names]),
-            "left out": _listed([f"{name} ({why})" for name, why in self.left_out.items()]),
+            "features": listed([self._with_unit(name) for name in self.feature_names]),
+            "groups": "" if self.groups is None else f"{len(set(self.groups)):,}",
+            "left out": listed([f"{name} ({why})" for name, why in self.left_out.items()]),
             "dropped": self._dropped(),
             "source": self.credit,
         }
@@ -79,13 +82,14 @@ class Table:
         if count == 0:
             return ""
         rows = "row, on line" if count == 1 else "rows, on lines"
-        return f"{count:,} incomplete {rows} {_listed(self.dropped_rows)}"
+        return f"{count:,} incomplete {rows} {listed(self.dropped_rows)}"
 
 
 def _plain(name: str) -> str:
     return " ".join(name.split()).casefold()
 
 
-def _listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
+def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
+    """The first items, with commas between, and a count of the rest."""
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return ", ".join(map(str, items[:most])) + more

@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from numbers import Integral
 from unicodedata import normalize
 
@@ -54,25 +54,26 @@ def position_of(key: object, columns: list[Column]) -> int:
         raise ValueError(f"{error} A position, counted from 0, works too.{hint}") from None
 
 
-def named_features(keys: object, target: int, columns: list[Column]) -> list[int]:
+def named_features(keys: object, roles: Mapping[int, str], columns: list[Column]) -> list[int]:
+    """The positions of these columns, none of which may have one of the other ``roles``."""
     several = isinstance(keys, Iterable) and not isinstance(keys, str)
     positions = [position_of(key, columns) for key in (keys if several else [keys])]  # type: ignore[attr-defined]
     if not positions:
         raise ValueError("features is empty. Name a column, or leave it out to use them all.")
     names = shown_names([column.name for column in columns])
-    if target in positions:
-        raise ValueError(f"{names[target]!r} is the target, so it cannot also be a feature.")
+    for taken, role in roles.items():
+        if taken in positions:
+            raise ValueError(f"{names[taken]!r} is {role}, so it cannot also be a feature.")
     if len(set(positions)) < len(positions):
         raise ValueError(f"features lists {names[max(positions, key=positions.count)]!r} twice.")
     return positions
 
 
 def usable_features(
-    target: int, columns: list[Column], data: Mask, has_header: bool
+    roles: Mapping[int, str], columns: list[Column], data: Mask, has_header: bool
 ) -> tuple[list[int], dict[int, str]]:
     """The columns that can be features, and why each of the others cannot."""
-    data = data & columns[target].numbers
-    others = [position for position in range(len(columns)) if position != target]
+    others = [position for position in range(len(columns)) if position not in roles]
     reasons = {p: why for p in others if (why := _why_not(columns[p], p, data, has_header))}
     usable = [position for position in others if position not in reasons]
     # Numbering may be all there is to predict from, as with trial 1, 2, 3.

@@ -30,6 +30,7 @@ def read_table(
     target: str | int,
     features: str | int | Sequence[str | int] | None = None,
     *,
+    groups: str | int | None = None,
     decimal: Literal[".", ","] | None = None,
     separator: str | None = None,
     encoding: str | None = None,
@@ -45,6 +46,7 @@ def read_table(
     ``path`` is a file's path, its bytes, or a binary file object. Columns go by name, or by
     position from 0. With no ``features``, every other column of numbers is one, except row
     labels. Incomplete rows are dropped, and whatever was left out is printed unless ``quiet``.
+    ``groups`` is a column of labels, text or numbers, that says which rows belong together.
 
     The other arguments are needed only when a message asks for one:
 
@@ -75,10 +77,16 @@ def read_table(
 
     y = position_of(target, columns)
     check_numbers(columns[y], names[y], data, lines)
+    roles = {y: "the target"}
+    if groups is not None:
+        group = position_of(groups, columns)
+        if group == y:
+            raise ValueError(f"{names[y]!r} is the target, so it cannot also name the groups.")
+        roles[group] = "the group column"
     if features is None:
-        xs, reasons = usable_features(y, columns, data, head.exists)
+        xs, reasons = usable_features(roles, columns, data & columns[y].numbers, head.exists)
     else:
-        xs, reasons = named_features(features, y, columns), {}
+        xs, reasons = named_features(features, roles, columns), {}
     left_out = {names[position]: why for position, why in reasons.items()}
     if not xs:
         raise ValueError(_nothing_to_predict_from(names[y], left_out))
@@ -90,6 +98,9 @@ def read_table(
     complete &= grid.lengths > max(
         p for p, c in enumerate(columns) if p in (y, xs[0]) or 2 * c.numbers.sum() > data.sum()
     )
+    if groups is not None:
+        labels = columns[group].labels(codes)
+        complete &= labels != ""
     if not complete.any():
         raise ValueError("No row has a value in every column chosen. Name fewer features.")
     X = np.empty((complete.sum(), len(xs)))
@@ -103,6 +114,7 @@ def read_table(
         dropped_rows=lines[data & ~complete].tolist(),
         left_out=left_out,
         units={names[p]: symbol for p in [*xs, y] for symbol in columns[p].symbols},
+        groups=None if groups is None else labels[complete],
     )
     if not quiet:
         report(table, skipped)

@@ -4,18 +4,18 @@ from collections import defaultdict
 from collections.abc import Mapping
 from textwrap import fill
 
-from polylearn.datasets.table import Table, _listed
+from polylearn.datasets.table import Table, listed
 
 
 def with_reasons(left_out: Mapping[str, str]) -> str:
-    return _listed([f"{name} ({why})" for name, why in left_out.items()])
+    return listed([f"{name} ({why})" for name, why in left_out.items()])
 
 
 def report(table: Table, skipped: dict[int, str]) -> None:
     """Print a line for each kind of omission, and nothing for a clean file."""
 
     def on(lines: list[int]) -> str:
-        return f"line{'s' * (len(lines) > 1)} {_listed(lines)}"
+        return f"line{'s' * (len(lines) > 1)} {listed(lines)}"
 
     notes = []
     if count := len(table.dropped_rows):
@@ -29,6 +29,6 @@ def report(table: Table, skipped: dict[int, str]) -> None:
     if table.left_out:
         notes.append(f"Left out {with_reasons(table.left_out)}.")
     if percent := [name for name, unit in table.units.items() if unit == "%"]:
-        notes.append(f"Read {_listed(percent)} in percent, so 12% is 12.")
+        notes.append(f"Read {listed(percent)} in percent, so 12% is 12.")
     for note in notes:
         print(fill(note, 88, subsequent_indent="  "))

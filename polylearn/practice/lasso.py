@@ -1,0 +1,269 @@
+"""Exercises and quiz for the lesson on the lasso."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Indices, Matrix, Vector
+from polylearn.holdout import Rows
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _weights_to_shrink() -> list[Case]:
+    return [
+        (np.array([3.0, 0.5, -0.25, -2.0]), 20.0, 10),
+        (np.random.default_rng(0).normal(0, 2, 8).round(2), 75.0, 25),
+        (np.array([0.4, -7.0]), 0.0, 5),
+    ]
+
+
+def lasso_weights(b: Vector, lam: float, n: int) -> Vector:
+    threshold = lam / (2 * n)
+    return np.array(np.sign(b) * np.maximum(np.abs(b) - threshold, 0))
+
+
+thresholding = Exercise(
+    lasso_weights,
+    _weights_to_shrink,
+    hints=[
+        "First turn `lam` and `n` into the threshold.",
+        "Treat size and sign apart: `np.abs(b)` shrinks, and `np.sign(b)` stays.",
+        "`np.maximum(sizes, 0)` stops every size at zero. (`np.max` would give one number.)",
+    ],
+    takeaway="Every survivor lost the same amount, the largest weight included.",
+)
+
+
+@thresholding.mistake(
+    "You dropped the small weights but left the others whole. That is hard thresholding. The "
+    "lasso also takes the threshold off the size of each survivor."
+)
+def _hard(b: Vector, lam: float, n: int) -> Vector:
+    return np.where(np.abs(b) > lam / (2 * n), b, 0)
+
+
+@thresholding.mistake("Small weights overshoot and change sign. Stop each size at zero.")
+def _overshoots(b: Vector, lam: float, n: int) -> Vector:
+    return np.array(b - np.sign(b) * lam / (2 * n))
+
+
+@thresholding.mistake("You dropped every negative weight. Shrink the size, and keep the sign.")
+def _positive_only(b: Vector, lam: float, n: int) -> Vector:
+    return np.maximum(b - lam / (2 * n), 0)
+
+
+@thresholding.mistake("The sizes are right, but negative weights must stay negative.")
+def _sign_lost(b: Vector, lam: float, n: int) -> Vector:
+    return np.abs(lasso_weights(b, lam, n))
+
+
+@thresholding.mistake("Your threshold is λ/n, which is twice too large. It is λ/(2n).")
+def _no_half(b: Vector, lam: float, n: int) -> Vector:
+    return lasso_weights(b, 2 * lam, n)
+
+
+@thresholding.mistake("`lam / 2 * n` multiplies by n. Write `lam / (2 * n)`, with brackets.")
+def _no_brackets(b: Vector, lam: float, n: int) -> Vector:
+    return lasso_weights(b, lam * n**2, n)
+
+
+def _standardised_problems() -> list[Case]:
+    by_hand = np.array([[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]])
+    cases: list[Case] = [(by_hand, np.array([3.0, 9.0, 1.0, 7.0]))]
+    for table in pl.datasets.auto_mpg(), pl.datasets.concrete():
+        X, y = table.X[::9], table.y[::9]
+        cases.append(((X - X.mean(axis=0)) / X.std(axis=0), y))
+    return cases
+
+
+def emptying_lam(Z: Matrix, y: Vector) -> float:
+    n = len(y)
+    b = Z.T @ (y - y.mean()) / n  # each feature's least-squares weight, fitted alone
+    return float(2 * n * np.abs(b).max())
+
+
+emptying = Exercise(
+    emptying_lam,
+    _standardised_problems,
+    hints=[
+        "With every weight at zero, what is left for each feature to explain is `y - y.mean()`.",
+        "`Z.T @ (y - y.mean()) / n` gives every feature's b. Each must be within the threshold.",
+        "Set λ/(2n) equal to the largest size of any b, and solve for λ.",
+    ],
+    takeaway="No larger λ is worth trying, so this is where `coefficient_path` starts by default.",
+)
+
+
+@emptying.mistake("That is the threshold. It equals λ/(2n), so multiply by 2n to get λ.")
+def _threshold(Z: Matrix, y: Vector) -> float:
+    return emptying_lam(Z, y) / (2 * len(y))
+
+
+@emptying.mistake("You have half the answer. The threshold is λ/(2n), not λ/n.")
+def _half(Z: Matrix, y: Vector) -> float:
+    return emptying_lam(Z, y) / 2
+
+
+@emptying.mistake("The strongest feature may have a negative weight. Compare sizes, with `np.abs`.")
+def _signed(Z: Matrix, y: Vector) -> float:
+    return float(2 * np.max(Z.T @ y))
+
+
+@emptying.mistake(
+    "You used the weights of a joint least-squares fit. When the last feature leaves, the others "
+    "are already at zero, so what counts is each feature's weight when it is fitted alone."
+)
+def _joint_fit(Z: Matrix, y: Vector) -> float:
+    return float(2 * len(y) * np.abs(np.linalg.lstsq(Z, y)[0]).max())
+
+
+def _repeated_studies() -> list[Case]:
+    def studies(count: int, effects: list[float], seed: int) -> list[Rows]:
+        random = np.random.default_rng(seed)
+        tables = random.normal(size=(count, 30, len(effects)))
+        return [Rows(X, X @ effects + random.normal(0, 2, len(X))) for X in tables]
+
+    X = np.array([[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]])
+    return [
+        ([Rows(X, X @ [3.0, 2.0]), Rows(X, X @ [3.0, 0.5])], 8.0),
+        (studies(4, [0, -3, 0, 1, 0.8, 2], seed=1), 40.0),
+        (studies(12, [1, 0, 0, -1.2, 0.5, 0, 3, -1], seed=2), 35.0),
+    ]
+
+
+def dependable_features(studies: Sequence[Rows], lam: float) -> Indices:
+    kept = [pl.Lasso(lam=lam).fit(rows.X, rows.y).weights_ != 0 for rows in studies]
+    return np.flatnonzero(np.mean(kept, axis=0) >= 0.75)
+
+
+def _in_order(positions: Iterable[int], *_: object) -> list[int]:
+    return sorted(positions)
+
+
+stability = Exercise(
+    dependable_features,
+    _repeated_studies,
+    hints=[
+        "Fit `pl.Lasso(lam=lam)` to each study. `weights_ != 0` is a mask of what it kept.",
+        "With the masks in a list, `np.mean(masks, axis=0)` gives each feature's share.",
+        "`np.flatnonzero(shares >= 0.75)` turns a mask into positions.",
+    ],
+    takeaway="With only one study you can do much the same, by refitting on random halves of it.",
+    essence=_in_order,
+)
+
+
+def _weights_by_study(studies: Sequence[Rows], lam: float) -> Matrix:
+    return np.array([pl.Lasso(lam=lam).fit(rows.X, rows.y).weights_ for rows in studies])
+
+
+@stability.mistake(
+    "Those features were kept at least once, which noise alone can manage. Ask for three "
+    "quarters of the studies."
+)
+def _ever_kept(studies: Sequence[Rows], lam: float) -> Indices:
+    return np.flatnonzero(_weights_by_study(studies, lam).any(axis=0))
+
+
+@stability.mistake("Those were kept in every study. Three quarters of the studies is enough.")
+def _always_kept(studies: Sequence[Rows], lam: float) -> Indices:
+    return np.flatnonzero(_weights_by_study(studies, lam).all(axis=0))
+
+
+@stability.mistake("A negative weight is kept too. Test for `!= 0`, not `> 0`.")
+def _positive_weights(studies: Sequence[Rows], lam: float) -> Indices:
+    return np.flatnonzero(np.mean(_weights_by_study(studies, lam) > 0, axis=0) >= 0.75)
+
+
+@stability.mistake("Exactly three quarters counts as well: use `>=`.")
+def _strictly_more(studies: Sequence[Rows], lam: float) -> Indices:
+    return np.flatnonzero(np.mean(_weights_by_study(studies, lam) != 0, axis=0) > 0.75)
+
+
+quiz = Quiz(
+    Question(
+        "Three uncorrelated, standardised features have least-squares weights 5, −2 and 0.5. "
+        "The lasso's threshold is 1. What are its weights?",
+        right=("4, −1 and 0", "Every weight moves 1 toward zero, and stops if it gets there."),
+        wrong=[
+            (
+                "5, −2 and 0",
+                "The lasso does not touch only the weak features. The survivors shrink too.",
+            ),
+            ("4, −3 and −0.5", "The threshold comes off each weight's size, and stops at zero."),
+            ("2.5, −1 and 0.25", "Keeping the same share of each weight is what ridge would do."),
+        ],
+    ),
+    Question(
+        "The lasso gives a feature a weight of exactly zero. What can you conclude?",
+        right=(
+            "It added too little, given the others and this λ.",
+            "That is all. With other rows, other companions or another λ, it might be kept.",
+        ),
+        wrong=[
+            (
+                "It has no real relationship with the target.",
+                "It may predict very well alone, and be dropped because a correlated feature "
+                "is doing its job.",
+            ),
+            (
+                "It will also be zero at every larger value of λ.",
+                "Often, but not always. As the other weights shrink, they can leave it something "
+                "to explain, and it comes back.",
+            ),
+        ],
+    ),
+    Question(
+        "You have 100 rows and 80 features, and expect nearly all of them to matter a little. "
+        "Which is the best first guess?",
+        right=(
+            "Ridge",
+            "It suits many small effects. Still check the guess on validation rows.",
+        ),
+        wrong=[
+            (
+                "The lasso",
+                "It does best when a few features carry most of the signal. Here each one that "
+                "it drops takes some signal with it.",
+            ),
+            (
+                "Least squares",
+                "With almost as many weights as rows, its variance will be very large.",
+            ),
+        ],
+    ),
+    Question(
+        "What does the name L1 refer to?",
+        right=(
+            "The penalty, Σ|w|.",
+            "L1 and L2 name ways to measure the size of the weights. The lasso and ridge both "
+            "add their penalty to the same SSE.",
+        ),
+        wrong=[
+            (
+                "The lasso's whole loss.",
+                "The loss is the SSE plus the penalty. L1 names only the second part.",
+            ),
+            (
+                "The lasso's use of absolute residuals.",
+                "The lasso still squares its residuals. It takes the absolute values of weights.",
+            ),
+        ],
+    ),
+    Question(
+        "In the budget picture, you raise λ. What happens to the diamond?",
+        right=(
+            "It shrinks.",
+            "A higher price for each unit of weight leads to the same fit as a smaller budget.",
+        ),
+        wrong=[
+            ("It grows.", "A larger diamond allows larger weights, and that is a weaker penalty."),
+            (
+                "Its corners get sharper.",
+                "The shape comes from the form of the penalty. λ changes only the size.",
+            ),
+        ],
+    ),
+)

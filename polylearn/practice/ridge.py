@@ -1,0 +1,281 @@
+"""Exercises and quiz for the lesson on ridge regression."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Matrix, Vector
+from polylearn.holdout import Rows
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _fits_to_price() -> list[Case]:
+    random = np.random.default_rng(0)
+    Z = np.array([[-1.0, 1.0], [1.0, -1.0]])
+    return [
+        (Z, np.array([1.0, 10.0]), 5.0, np.array([2.0, -1.0]), 10.0),
+        (random.normal(size=(8, 3)), random.normal(size=8), -2.0, random.normal(size=3), 0.5),
+        (random.normal(size=(5, 4)), random.normal(size=5), 1.5, random.normal(size=4), 0.0),
+    ]
+
+
+def ridge_loss(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    predicted = intercept + Z @ w
+    return float(np.sum((y - predicted) ** 2) + lam * np.sum(w**2))
+
+
+loss = Exercise(
+    ridge_loss,
+    _fits_to_price,
+    hints=[
+        "The loss has two parts. Work out the SSE first, and then the penalty.",
+        "The predictions are `intercept + Z @ w`.",
+        "The penalty is `lam` times the sum of `w ** 2`. The intercept is not in it.",
+    ],
+    takeaway="The intercept helps to predict but pays nothing, and every weight pays its square.",
+)
+
+
+@loss.mistake("You charged for the intercept too. Only the weights in `w` are penalised.")
+def _intercept_pays(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    return ridge_loss(Z, y, intercept, w, lam) + lam * intercept**2
+
+
+@loss.mistake("You used the MSE. In this course the penalty is added to the SSE: sum, not mean.")
+def _mean_error(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    return float(np.mean((y - intercept - Z @ w) ** 2) + lam * np.sum(w**2))
+
+
+@loss.mistake(
+    "You added the weights and then squared, so large weights of opposite signs cancel. Those "
+    "are just what ridge is meant to catch. Square each one first."
+)
+def _summed_first(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    return float(ridge_loss(Z, y, intercept, w, 0) + lam * np.sum(w) ** 2)
+
+
+@loss.mistake("The intercept is spared the penalty, but it still belongs in the predictions.")
+def _no_intercept(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    return ridge_loss(Z, y, 0, w, lam)
+
+
+@loss.mistake("The sum of the squared weights must be multiplied by `lam`.")
+def _no_lam(Z: Matrix, y: Vector, intercept: float, w: Vector, lam: float) -> float:
+    return ridge_loss(Z, y, intercept, w, 1)
+
+
+def _old_and_new_rows() -> list[Case]:
+    cars = pl.datasets.auto_mpg()
+    X, y = np.array([[0.0], [4.0]]), np.array([1.0, 9.0])
+    return [
+        (X, y, np.array([[4.0], [8.0]]), 2.0),
+        (cars.X[:300:10], cars.y[:300:10], cars.X[301::18], 10.0),
+        (cars.X[5::30, 1:4], cars.y[5::30], cars.X[100:104, 1:4], 0.5),
+    ]
+
+
+def ridge_predict(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    centre, spread = X.mean(axis=0), X.std(axis=0)
+    Z, Z_new = (X - centre) / spread, (X_new - centre) / spread
+    w = np.linalg.solve(Z.T @ Z + lam * np.eye(Z.shape[1]), Z.T @ (y - y.mean()))
+    return np.array(y.mean() + Z_new @ w)
+
+
+prediction = Exercise(
+    ridge_predict,
+    _old_and_new_rows,
+    hints=[
+        "There are three steps: standardise, solve for the weights, predict.",
+        "Keep `X.mean(axis=0)` and `X.std(axis=0)`, and use those same two on `X_new`.",
+        "Solve as the lesson did, with `np.eye(X.shape[1])`. Then return `y.mean() + Z_new @ w`.",
+    ],
+    takeaway="The training means and spreads are part of the model, just as its weights are.",
+)
+
+
+def _z_scores(X: Matrix, like: Matrix) -> Matrix:
+    return np.array((X - like.mean(axis=0)) / like.std(axis=0))
+
+
+@prediction.mistake(
+    "You standardised the new rows by their own mean and spread, so one row's prediction depends "
+    "on which others came with it. Use the training mean and spread for both."
+)
+def _own_scale(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    return ridge_predict(_z_scores(X, X), y, _z_scores(X_new, X_new), lam)
+
+
+@prediction.mistake("Your predictions lack the intercept. Add the mean of the training `y`.")
+def _mean_left_off(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    return ridge_predict(X, y - y.mean(), X_new, lam)
+
+
+@prediction.mistake(
+    "The weights belong to standardised features, but you multiplied them by the raw `X_new`."
+)
+def _raw_new_rows(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    return ridge_predict(_z_scores(X, X), y, X_new, lam)
+
+
+@prediction.mistake(
+    "You centred the columns but did not divide by their standard deviations, so the penalty "
+    "depends on their units."
+)
+def _unscaled(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    return pl.Ridge(lam=lam, standardize=False).fit(X, y).predict(X_new)
+
+
+@prediction.mistake(
+    "You added `lam` to every entry of `Z.T @ Z`. It belongs on the diagonal alone: multiply it "
+    "by `np.eye`."
+)
+def _lam_everywhere(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    Z = _z_scores(X, X)
+    return np.array(y.mean() + _z_scores(X_new, X) @ np.linalg.solve(Z.T @ Z + lam, Z.T @ y))
+
+
+def _sets_to_tune_on() -> list[Case]:
+    lams = [0.001, 0.1, 10.0, 1000.0]
+    steep, flat = np.array([-4.0, 4.0]), np.array([-1.0, 1.0])
+    data = pl.datasets
+    return [
+        (Rows(flat, steep), Rows(flat, steep / 2), 1, [0.0, 2.0, 6.0]),
+        (data.WIGGLY.sample(25, seed=1), data.WIGGLY.sample(40, seed=2), 10, lams),
+        (data.NEARLY_LINEAR.sample(12, seed=3), data.NEARLY_LINEAR.sample(40, seed=4), 9, lams),
+        (data.CURVED.sample(15, seed=5), data.CURVED.sample(40, seed=6), 8, lams),
+    ]
+
+
+def choose_lam(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+    errors = []
+    for lam in lams:
+        model = pl.Ridge(degree=degree, lam=lam).fit(train.X, train.y)
+        errors.append(pl.mse(validation.y, model.predict(validation.X)))
+    return lams[int(np.argmin(errors))]
+
+
+tuning = Exercise(
+    choose_lam,
+    _sets_to_tune_on,
+    hints=[
+        "One set of rows fits the weights. Which set can judge a hyperparameter?",
+        "For each λ, fit `pl.Ridge(degree=degree, lam=lam)` on `train` and score `validation`.",
+        "`np.argmin` gives the position of the lowest score. Return the λ at that position.",
+    ],
+    takeaway="Different data wanted different values. No λ is right for every problem.",
+)
+
+
+@tuning.mistake(
+    "You scored each model on rows that it was fitted to, and there the smallest λ always wins. "
+    "Fit on `train` and score on `validation`."
+)
+def _by_training_error(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+    return choose_lam(train, train, degree, lams)
+
+
+@tuning.mistake("You returned the winner's position in the list. Return the λ at that position.")
+def _position(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+    return list(lams).index(choose_lam(train, validation, degree, lams))
+
+
+@tuning.mistake("Your models are straight lines. Pass `degree` on to `pl.Ridge`.")
+def _degree_one(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+    return choose_lam(train, validation, 1, lams)
+
+
+quiz = Quiz(
+    Question(
+        "Why not choose λ by minimising the training MSE?",
+        right=(
+            "λ = 0 would always win.",
+            "Least squares already has the lowest training error, so any penalty can only raise "
+            "it. The gain shows on other rows.",
+        ),
+        wrong=[
+            (
+                "The largest λ would always win.",
+                "A large λ pushes the fit toward the mean of y, which raises the training error.",
+            ),
+            (
+                "That is fine, since the penalty prevents overfitting.",
+                "It does so only if λ is above 0, and the training error would never ask for that.",
+            ),
+        ],
+    ),
+    Question(
+        "You fit ridge without standardising. Then you convert one column from metres to "
+        "kilometres and fit again with the same λ. What happens to that feature?",
+        right=(
+            "It is shrunk much harder.",
+            "Its values are 1,000 times smaller, so the same effect needs a coefficient 1,000 "
+            "times larger, which costs a million times as much.",
+        ),
+        wrong=[
+            (
+                "It is shrunk much less.",
+                "Smaller values need a larger coefficient, and it is the coefficient that pays.",
+            ),
+            (
+                "Nothing: the coefficient adjusts to the units.",
+                "That is true of least squares, where a larger coefficient costs nothing.",
+            ),
+        ],
+    ),
+    Question(
+        "Two features are nearly copies of each other. Least squares gives them weights of 9 and "
+        "1. Which pair is most likely under a mild ridge penalty?",
+        right=(
+            "5.2 and 4.4",
+            "The sum is well supported and barely shrinks. The difference is not, and collapses. "
+            "So the second weight grows.",
+        ),
+        wrong=[
+            (
+                "4.5 and 0.5",
+                "That would happen with uncorrelated features. With twins, the difference "
+                "shrinks far more than the sum.",
+            ),
+            (
+                "6.0 and 1.0",
+                "Ridge does not single out the largest weight. Moving some of it to the twin "
+                "lowers the penalty and hardly changes the predictions.",
+            ),
+            ("9.5 and 0", "That would raise the sum of squares. Ridge prefers to share."),
+        ],
+    ),
+    Question(
+        "You fit ridge to 200 features and tune λ. How many will the model need to predict?",
+        right=(
+            "All 200.",
+            "Ridge makes weights small, but not zero. Shrinking is not selecting.",
+        ),
+        wrong=[
+            (
+                "Only those that really affect the target.",
+                "Even a useless feature lines up a little with the noise, and a small weight "
+                "costs almost nothing when it is squared.",
+            ),
+            (
+                "Fewer and fewer as λ rises.",
+                "The weights approach zero as λ rises, but they do not land there and stay.",
+            ),
+        ],
+    ),
+    Question(
+        "As λ becomes enormous, what does ridge predict?",
+        right=(
+            "The training mean of y.",
+            "The weights vanish and the unpenalised intercept is left: the baseline.",
+        ),
+        wrong=[
+            ("Zero, for every row.", "It would if the intercept were penalised, but it is spared."),
+            (
+                "The least-squares straight line.",
+                "The weight of x pays the penalty like any other, so the slope vanishes too.",
+            ),
+        ],
+    ),
+)

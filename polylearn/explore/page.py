@@ -18,6 +18,7 @@ def html(explorer: "Explorer") -> str:
     return (
         f'<div class="{ROOT_CLASSES} pl-explorer" role="group" '
         f'aria-label="{escape(explorer.title)}">{explorer.heading_html()}{rows}'
+        "<noscript><p>The controls need JavaScript. This is their first setting.</p></noscript>"
         f'<div class="pl-view"><div>{explorer.still_html()}</div>'
         f'<div class="pl-moving">{explorer.moving_html(explorer.start)}</div></div>'
         f'<script type="application/json">{_all_frames(explorer)}</script>'

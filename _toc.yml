@@ -1,0 +1,31 @@
+format: jb-book
+root: book/index
+parts:
+  - caption: Fitting
+    chapters:
+      - file: lessons/00-start-here
+      - file: lessons/01-scoring
+      - file: lessons/02-hypothesis-spaces
+      - file: lessons/03-underfitting-and-overfitting
+      - file: lessons/04-holdouts
+  - caption: Tuning
+    chapters:
+      - file: lessons/05-ridge
+      - file: lessons/06-lasso
+      - file: lessons/07-cross-validation
+      - file: lessons/08-gradient-descent
+      - file: lessons/09-grid-search
+      - file: lessons/10-capstone
+  - caption: Reference
+    chapters:
+      - file: lessons/glossary
+      - file: docs/library
+      - file: docs/reading-files
+      - file: docs/numerics
+      - file: book/reference
+      - file: book/credits
+  - caption: For instructors
+    chapters:
+      - file: docs/instructors
+      - file: docs/adapting
+      - file: docs/publishing

@@ -10,6 +10,7 @@ from polylearn.explore.marks import Curve, Points
 from polylearn.explore.panel import Panel
 from polylearn.explore.projection import Array
 from polylearn.explore.styles import BLACK, GREY, Style
+from polylearn.linear_algebra import triangle
 
 CONTOUR = Style(GREY, "equal loss", width=0.8, opacity=0.7)
 MINIMUM = Style(BLACK, "lowest loss", marker="D", size=6)
@@ -31,7 +32,7 @@ class Bowl:
         self.minimum: Array = np.linalg.lstsq(design, y)[0]
         self.lowest = float(np.sum((y - design @ self.minimum) ** 2))
         # A step away from the minimum adds the squared length of R @ step to the SSE.
-        self._R = np.linalg.qr(design, mode="r")
+        self._R = triangle(design)
 
     def sse(self, weights: ArrayLike) -> Any:
         """The SSE of one pair of weights, or of each row of pairs."""

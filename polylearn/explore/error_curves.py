@@ -31,7 +31,7 @@ def error_marks(values: ArrayLike, errors: ArrayLike, style: Style) -> list[Mark
     values, errors = np.asarray(values)[finite], np.asarray(errors)[finite]
     if len(finite) > MOST_MARKERS:
         return [Curve(values, errors, style)]
-    return [Curve(values, errors, style.but(label="")), Points(values, errors, style)]
+    return [Curve(values, errors, style), Points(values, errors, style)]
 
 
 def error_panel(

@@ -1,0 +1,273 @@
+"""Exercises and quiz for the lesson on underfitting and overfitting."""
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Vector
+from polylearn.datasets import CURVED, NEARLY_LINEAR, WIGGLY, WORKED
+from polylearn.datasets.populations import Population
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+Pair = tuple[float, float]
+
+
+def _drawn(degree: int, population: Population, n: int, seed: int) -> Case:
+    rows, fresh = population.sample(n, seed), population.sample(500, seed + 100)
+    return degree, rows.X, rows.y, fresh.X, fresh.y
+
+
+def _old_and_new_rows() -> list[Case]:
+    x, y = np.array([0.0, 1.0, 2.0]), np.array([1.0, 1.0, 4.0])
+    return [
+        (0, x, y, np.array([0.5, 1.5]), np.array([1.0, 5.0])),
+        _drawn(2, WORKED, 15, seed=1),
+        _drawn(7, CURVED, 20, seed=2),
+    ]
+
+
+def two_errors(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> Pair:
+    model = pl.LeastSquares(degree=degree).fit(x, y)
+    return pl.mse(y, model.predict(x)), pl.mse(y_new, model.predict(x_new))
+
+
+errors = Exercise(
+    two_errors,
+    _old_and_new_rows,
+    hints=[
+        "Call `fit` only once, on `x` and `y`. Then score that one model twice.",
+        "Each score is `pl.mse(targets, model.predict(inputs))`, for one set of rows.",
+        "Return the two with a comma between them, the training error first.",
+    ],
+    takeaway="The model never saw the new rows, so the second number estimates its true error.",
+)
+
+
+@errors.mistake(
+    "You fitted again on the new rows, which makes your second number just another training "
+    "error. Score the *first* model on them."
+)
+def _refitted(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> Pair:
+    return two_errors(degree, x, y, x, y)[0], two_errors(degree, x_new, y_new, x, y)[0]
+
+
+@errors.mistake("Both numbers are right, in the wrong order. The training error comes first.")
+def _swapped(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> Pair:
+    return two_errors(degree, x, y, x_new, y_new)[::-1]
+
+
+@errors.mistake("Those are SSEs. The two sets differ in size, so only their MSEs can be compared.")
+def _totals(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> Pair:
+    training, fresh = two_errors(degree, x, y, x_new, y_new)
+    return training * len(y), fresh * len(y_new)
+
+
+@errors.mistake("You always fit a line. Pass the degree on: `pl.LeastSquares(degree=degree)`.")
+def _always_a_line(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> Pair:
+    return two_errors(1, x, y, x_new, y_new)
+
+
+def _repeated_predictions() -> list[Case]:
+    random = np.random.default_rng(1)
+    return [
+        (np.array([6.0, 7.0, 11.0]), 5.0),
+        (random.normal(2, 0.3, 50).round(2), 4.0),
+        (random.normal(-1, 3, 200).round(2), -1.5),
+    ]
+
+
+def bias_and_variance(predictions: Vector, truth: float) -> Pair:
+    average = np.mean(predictions)
+    return float(average - truth), float(np.mean((predictions - average) ** 2))
+
+
+parts = Exercise(
+    bias_and_variance,
+    _repeated_predictions,
+    hints=[
+        "Both numbers start from the average prediction.",
+        "The bias compares that average with the truth. The variance never looks at the truth.",
+        "The variance is the mean of `(predictions - average) ** 2`.",
+    ],
+    takeaway="Square your bias and add your variance: that is the mean squared miss of the truth.",
+)
+
+
+@parts.mistake(
+    "You measured the spread around the truth, which counts the bias a second time. Variance is "
+    "the spread around the predictions' own average."
+)
+def _around_the_truth(predictions: Vector, truth: float) -> Pair:
+    return float(np.mean(predictions) - truth), float(np.mean((predictions - truth) ** 2))
+
+
+@parts.mistake("That is the squared bias. Return the bias itself, with its sign.")
+def _squared_bias(predictions: Vector, truth: float) -> Pair:
+    return float(np.mean(predictions) - truth) ** 2, float(np.var(predictions))
+
+
+@parts.mistake("Your bias has the wrong sign. It is positive when the predictions run too high.")
+def _truth_first(predictions: Vector, truth: float) -> Pair:
+    return float(truth - np.mean(predictions)), float(np.var(predictions))
+
+
+@parts.mistake("Your second number is the standard deviation. The variance is its square.")
+def _standard_deviation(predictions: Vector, truth: float) -> Pair:
+    return float(np.mean(predictions) - truth), float(np.std(predictions))
+
+
+def _colleagues_choices() -> list[Case]:
+    x = np.arange(8.0)
+    # The rows zigzag about y = x, and the new rows lie on it.
+    zigzag = x + np.array([1, -1, -1, 1, 1, -1, -1, 1]) + 0.2 * (x == 0)
+    return [
+        (6, x, zigzag, x + 0.5, x + 0.5),
+        _drawn(2, WIGGLY, 60, seed=1),
+        _drawn(2, WORKED, 20, seed=2),
+        _drawn(5, NEARLY_LINEAR, 15, seed=3),
+        _drawn(1, CURVED, 30, seed=4),
+        _drawn(6, WIGGLY, 60, seed=5),
+    ]
+
+
+def diagnose(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
+    models = [pl.LeastSquares(degree=d).fit(x, y) for d in range(7)]
+    best = np.argmin([pl.mse(y_new, model.predict(x_new)) for model in models])
+    if degree == best:
+        return "best"
+    return "underfits" if degree < best else "overfits"
+
+
+diagnosis = Exercise(
+    diagnose,
+    _colleagues_choices,
+    hints=[
+        "One model's errors cannot settle it. You need to know how the other degrees would do.",
+        "Fit each degree in `range(7)` to the training rows, and score each on the new rows.",
+        "`np.argmin` of those scores is the best degree. Is your colleague's below it or above?",
+    ],
+    takeaway="You chose a hypothesis space without knowing the true function, as on real data.",
+)
+
+
+@diagnosis.mistake(
+    "You ranked the degrees on rows that they were fitted to, where the highest always wins. "
+    "Fit on `x` and `y`, and score on `x_new` and `y_new`."
+)
+def _by_training_error(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
+    return diagnose(degree, x, y, x, y)
+
+
+@diagnosis.mistake("The two words have changed places. A degree that is too low *underfits*.")
+def _words_swapped(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
+    verdict = diagnose(degree, x, y, x_new, y_new)
+    return {"underfits": "overfits", "overfits": "underfits"}.get(verdict, verdict)
+
+
+@diagnosis.mistake(
+    "You looked for the smallest gap between the two errors. A model that is equally bad on both "
+    "sets has no gap at all. What counts is the error on the new rows."
+)
+def _by_gap(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
+    gaps = [abs(np.subtract(*two_errors(d, x, y, x_new, y_new))) for d in range(7)]
+    return ["best", "overfits", "underfits"][np.sign(degree - np.argmin(gaps))]
+
+
+quiz = Quiz(
+    Question(
+        "A polynomial of degree 11 passes exactly through all 12 of your noisy training rows. "
+        "What does its training error of 0 tell you about new rows?",
+        right=(
+            "Next to nothing.",
+            "With 12 coefficients it can hit any 12 targets at different inputs, even pure "
+            "noise. The zero was certain before you saw the data.",
+        ),
+        wrong=[
+            (
+                "Its error on them will be close to 0 too.",
+                "New rows bring new noise. Not even the true function gets below the noise floor.",
+            ),
+            (
+                "Its error on them will be at the noise floor.",
+                "Only the true function reaches the floor. This curve has bent away from it to "
+                "pass through the noise.",
+            ),
+        ],
+    ),
+    Question(
+        "A model's R² on new rows is a disappointing 0.2. Is it overfitting?",
+        right=(
+            "That number alone cannot say.",
+            "Overfitting, underfitting and plain noise can each cause it. Compare with the "
+            "training score, and with simpler and richer models on the same new rows.",
+        ),
+        wrong=[
+            (
+                "Yes, a poor score on new rows is what that means.",
+                "A line through an arch also scores poorly on new rows, and so does the true "
+                "function when the noise is large.",
+            ),
+            (
+                "No, an overfitted model's R² would be negative.",
+                "It can be negative, but milder overfitting just leaves it lower than it need be.",
+            ),
+        ],
+    ),
+    Question(
+        "You fit a line to 1,000 rows from a strongly curved function. What would ten times as "
+        "many rows do to its true error?",
+        right=(
+            "Hardly change it.",
+            "The variance is already tiny. What remains is bias and noise, and more rows reduce "
+            "neither. You need a space that can bend.",
+        ),
+        wrong=[
+            (
+                "Cut it to about a tenth.",
+                "That is roughly what happens to the variance, which is the smallest part here.",
+            ),
+            (
+                "Bring it down to the noise floor.",
+                "You would find the best line more precisely, but it would still be a line.",
+            ),
+        ],
+    ),
+    Question(
+        "Thirty students each collect their own rows and fit the same model. Their curves are "
+        "nearly identical, and all miss the true function in the same way. The model has…",
+        right=(
+            "high bias and low variance.",
+            "They agree with each other, so the variance is low. Their average is wrong, so the "
+            "bias is high. Agreement is no proof of being right.",
+        ),
+        wrong=[
+            (
+                "low bias and high variance.",
+                "Then the curves would scatter widely, with their average close to the truth.",
+            ),
+            (
+                "high bias and high variance.",
+                "Variance measures how far the curves are from each other, not from the truth.",
+            ),
+        ],
+    ),
+    Question(
+        "A cubic predicts children's heights very well, on new rows too, for ages 2 to 12. "
+        "What do you know about its prediction for age 30?",
+        right=(
+            "Nothing that those scores can vouch for.",
+            "Every row that it was fitted or scored on was aged 2 to 12. Out at 30 the x³ term "
+            "takes over, and no row has checked it.",
+        ),
+        wrong=[
+            (
+                "It is sound, as the model did well on new rows.",
+                "Those rows were new children of the same ages. They say nothing about adults.",
+            ),
+            (
+                "It will be close to the height at age 12.",
+                "A polynomial does not level off where the data ends. It carries on, ever faster.",
+            ),
+        ],
+    ),
+)

@@ -7,6 +7,7 @@ import nbformat
 from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError
 from nbformat import NotebookNode
+from traitlets.config import Config
 
 CHECK_TAG = "nbval-check-output"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
@@ -19,7 +20,11 @@ def refresh(paths: Sequence[Path]) -> None:
             notebook = nbformat.read(notebook_path, as_version=4)
             # Printed text arrives in chunks that depend on timing; joined, it is always the same.
             client = NotebookClient(
-                notebook, kernel_name="python3", record_timing=False, coalesce_streams=True
+                notebook,
+                kernel_name="python3",
+                record_timing=False,
+                coalesce_streams=True,
+                config=Config(KernelManager={"transport_encryption": "auto"}),
             )
             try:
                 client.execute(cwd=notebook_path.parent)

@@ -45,4 +45,5 @@ def start(folder: Path, options: Sequence[str]) -> None:
     first = min(source.glob("*.ipynb")).name
     os.chdir(folder)
     opening = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{quote(first)}"]
+    opening.append("--MappingKernelManager.transport_encryption=auto")
     LabApp.launch_instance([*opening, *options])

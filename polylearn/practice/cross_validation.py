@@ -1,0 +1,279 @@
+"""Exercises and quiz for the lesson on cross-validation."""
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Indices, Vector
+from polylearn.datasets import CURVED, WORKED
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _folded_targets() -> list[Case]:
+    return [
+        (np.array([1.0, 3.0, 4.0, 8.0]), np.array([0, 1, 0, 1])),
+        (WORKED.sample(11, seed=1).y.round(1), pl.fold_labels(11, 3)),
+        (CURVED.sample(23, seed=2).y.round(1), pl.fold_labels(23, 5)),
+    ]
+
+
+def cross_validated_baseline(y: Vector, fold: Indices) -> float:
+    predicted = np.empty(len(y))
+    for j in np.unique(fold):
+        predicted[fold == j] = np.mean(y[fold != j])
+    return float(np.mean((y - predicted) ** 2))
+
+
+baseline = Exercise(
+    cross_validated_baseline,
+    _folded_targets,
+    hints=[
+        "Loop over `np.unique(fold)`. For fold `j`, the mask `fold == j` picks the held-out rows.",
+        "Fitting the baseline means taking a mean, and it may use only `y[fold != j]`.",
+        "Store each fold's prediction in `predicted[fold == j]`, and take one MSE at the end.",
+    ],
+    takeaway="Even a mean is learned from rows, so even a mean has to be refitted for each fold.",
+)
+
+
+@baseline.mistake(
+    "You predicted the mean of all the rows, so each held-out row helped to predict itself. "
+    "Take a fresh mean for each fold, from the rows outside it."
+)
+def _one_mean(y: Vector, fold: Indices) -> float:
+    return float(np.var(y))
+
+
+@baseline.mistake(
+    "You predicted each fold by its own mean. Fit where `fold != j`, and score where `fold == j`."
+)
+def _own_mean(y: Vector, fold: Indices) -> float:
+    return pl.mse(y, np.array([y[fold == j].mean() for j in fold]))
+
+
+def _fold_scores(y: Vector, fold: Indices) -> list[float]:
+    return [np.mean((y[fold == j] - y[fold != j].mean()) ** 2) for j in np.unique(fold)]
+
+
+@baseline.mistake(
+    "Nearly. You averaged the folds' MSEs, which gives the rows of a small fold extra weight. "
+    "Collect a prediction for every row, and average over the rows."
+)
+def _mean_of_folds(y: Vector, fold: Indices) -> float:
+    return float(np.mean(_fold_scores(y, fold)))
+
+
+@baseline.mistake("That is the last fold's MSE alone. Keep the predictions from every turn.")
+def _last_fold(y: Vector, fold: Indices) -> float:
+    return _fold_scores(y, fold)[-1]
+
+
+def _fits() -> list[Case]:
+    rows = CURVED.sample(12, seed=4)
+    design = np.vander(rows.X, 3)
+    hat = design @ np.linalg.pinv(design)
+    return [
+        (np.array([1.0, -2.0, 1.0, -1.0]), np.array([0.5, 0.5, 0.75, 0.5])),
+        (rows.y - hat @ rows.y, hat.diagonal()),
+    ]
+
+
+def leave_one_out_mse(residuals: Vector, leverage: Vector) -> float:
+    held_out = residuals / (1 - leverage)
+    return float(np.mean(held_out**2))
+
+
+shortcut = Exercise(
+    leave_one_out_mse,
+    _fits,
+    hints=[
+        "First find the residual that each row would have had if it had been left out.",
+        "That is `residuals / (1 - leverage)`. Square the whole fraction, then take the mean.",
+    ],
+    takeaway="Every divisor is at most 1, so this can never come out below the training MSE.",
+)
+
+
+@shortcut.mistake("You squared the residual but not its divisor. Divide first, and then square.")
+def _divisor_not_squared(residuals: Vector, leverage: Vector) -> float:
+    return float(np.mean(residuals**2 / (1 - leverage)))
+
+
+@shortcut.mistake(
+    "You multiplied by `1 - leverage`, which shrinks the residuals. Without its row's pull the "
+    "curve springs away, so they must grow."
+)
+def _multiplied(residuals: Vector, leverage: Vector) -> float:
+    return float(np.mean((residuals * (1 - leverage)) ** 2))
+
+
+@shortcut.mistake("You divided by the leverage. Divide by what is left of 1: `1 - leverage`.")
+def _by_leverage(residuals: Vector, leverage: Vector) -> float:
+    return float(np.mean((residuals / leverage) ** 2))
+
+
+@shortcut.mistake("That is the training MSE. Undo each row's pull before you square.")
+def _training(residuals: Vector, leverage: Vector) -> float:
+    return float(np.mean(residuals**2))
+
+
+def _clinics() -> list[Case]:
+    def clinic(patients: int, visits: int, seed: int) -> Case:
+        random = np.random.default_rng(seed)
+        patient = random.permutation(np.repeat(np.arange(patients), visits))
+        age = random.uniform(25, 80, patients).round()[patient]
+        personal = random.normal(0, 10, patients)[patient]
+        pressure = 100 + 0.5 * age + personal + random.normal(0, 2, len(age))
+        return age, pressure.round(), patient
+
+    return [clinic(6, 2, seed=1), clinic(9, 5, seed=2), clinic(8, 12, seed=3)]
+
+
+def error_on_new_patients(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(degree=2), age, pressure, folds=patient).mse
+
+
+new_patients = Exercise(
+    error_on_new_patients,
+    _clinics,
+    hints=[
+        "When the model meets a new patient, how many of that person's visits has it seen?",
+        "None. So all of a patient's rows must be held out together, as one fold.",
+        "`folds` accepts a label for each row, and `patient` is just that.",
+    ],
+    takeaway="Your folds imitate the real job: each prediction is for a stranger.",
+)
+
+
+@new_patients.mistake(
+    "Leaving out one visit leaves the same patient's other visits in training, so the model is "
+    "never tried on a stranger. Hold out whole patients."
+)
+def _one_visit(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(2), age, pressure, folds="loo").mse
+
+
+@new_patients.mistake(
+    "Shuffled folds put one patient's visits on both sides, and the model is rewarded for "
+    "recognising people. Give `folds` a label for each row."
+)
+def _shuffled(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(2), age, pressure).mse
+
+
+@new_patients.mistake(
+    "You have the right number of folds, but a count deals the rows at random and splits "
+    "patients up. Pass the labels themselves."
+)
+def _counted(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(2), age, pressure, len(np.unique(patient))).mse
+
+
+@new_patients.mistake("Your folds are right, but you fitted a line. The model is a quadratic.")
+def _a_line(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(1), age, pressure, patient).mse
+
+
+@new_patients.mistake("That is the training MSE: every patient scored was also fitted.")
+def _not_held_out(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.mse(pressure, pl.LeastSquares(2).fit(age, pressure).predict(age))
+
+
+quiz = Quiz(
+    Question(
+        "Five-fold cross-validation picks degree 3, and along the way it fitted five cubics. "
+        "Which curve do you use?",
+        right=(
+            "A new cubic, fitted to all the rows.",
+            "The five were there to score the recipe. Once it is chosen, give it every row that "
+            "is not sealed away for the test.",
+        ),
+        wrong=[
+            (
+                "The one with the lowest MSE on its fold.",
+                "That one most likely had the easiest fold, and it has seen only four fifths "
+                "of the rows.",
+            ),
+            (
+                "Any of them, as they are the same curve.",
+                "They share a degree, but each was fitted to different rows and has its own "
+                "coefficients.",
+            ),
+        ],
+    ),
+    Question(
+        "Which of these may you do once, on all the rows, before cross-validating?",
+        right=(
+            "Convert a column from inches to centimetres.",
+            "Multiplying by 2.54 learns nothing from the rows, so it can leak nothing.",
+        ),
+        wrong=[
+            (
+                "Keep the columns that best match the target.",
+                "That uses the held-out targets, and can make pure noise look predictive.",
+            ),
+            (
+                "Drop the rows that a first fit misses most badly.",
+                "That looks at the targets and removes the hard questions from the exam. New "
+                "rows will include hard ones.",
+            ),
+        ],
+    ),
+    Question(
+        "Leave-one-out gives the same answer every time you run it. What does that show?",
+        right=(
+            "Only that it involves no shuffle.",
+            "The luck of the deal is gone, but the luck of which rows you collected remains. "
+            "Another table would give another answer.",
+        ),
+        wrong=[
+            (
+                "That it has found the true error.",
+                "Repeatable is not the same as right. It is still an average over a limited "
+                "number of noisy rows.",
+            ),
+            (
+                "That it is safe for grouped rows.",
+                "It is at its worst there: all the rest of a row's group stays in training.",
+            ),
+        ],
+    ),
+    Question(
+        "You have three years of daily sales, and must forecast next month's. How do you validate?",
+        right=(
+            "Predict each month from the months before it.",
+            "That rehearses the real job, in which the model has seen only the past.",
+        ),
+        wrong=[
+            (
+                "Shuffle the days well, and deal them into ten folds.",
+                "The model would fill in a day between two that it knows, which is much easier "
+                "than forecasting.",
+            ),
+            (
+                "Predict each month from all the other months.",
+                "That keeps neighbouring days together, but still trains on the future.",
+            ),
+        ],
+    ),
+    Question(
+        "With only 30 rows, why does 2-fold cross-validation tend to overstate the final "
+        "model's error?",
+        right=(
+            "Each fit learns from only 15 rows.",
+            "The final model will have 30, and fits to more rows tend to be better. A larger "
+            "k narrows that gap.",
+        ),
+        wrong=[
+            (
+                "Only half of the rows are ever scored.",
+                "The halves swap places, so every row is scored once, whatever k is.",
+            ),
+            (
+                "The two folds' errors are added together.",
+                "The squared errors are averaged over the rows, so the number of folds does "
+                "not change the scale.",
+            ),
+        ],
+    ),
+)

@@ -1,0 +1,301 @@
+"""Exercises and quiz for the lesson on holdouts."""
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Vector
+from polylearn.datasets import CURVED, WIGGLY, WORKED
+from polylearn.holdout import Holdout, Rows
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _two_sets() -> list[Case]:
+    seen, unseen = CURVED.sample(25, seed=1), CURVED.sample(12, seed=2)
+    by_hand = np.array([0.0, 1.0, 2.0]), np.array([1.0, 3.0, 5.0])
+    return [
+        (1, *by_hand, np.array([3.0, 4.0]), np.array([8.0, 6.0])),
+        (2, seen.X, seen.y, unseen.X, unseen.y),
+        (5, seen.X, seen.y, unseen.X, unseen.y),
+    ]
+
+
+def held_out_mse(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    model = pl.LeastSquares(degree=degree).fit(x, y)
+    return pl.mse(y_new, model.predict(x_new))
+
+
+held_out = Exercise(
+    held_out_mse,
+    _two_sets,
+    hints=[
+        "One pair of arrays goes into `fit`, and the other pair into the score.",
+        "`pl.LeastSquares(degree=degree).fit(x, y)` gives a model that has not seen the new rows.",
+        "Compare `y_new` with `model.predict(x_new)`, using `pl.mse`.",
+    ],
+    takeaway="The new rows played no part in the fit, so fitting noise cannot earn a good score.",
+)
+
+
+@held_out.mistake(
+    "That is the training MSE: you scored the rows that you fitted. Predict at `x_new`, and "
+    "compare with `y_new`."
+)
+def _scored_training(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    return held_out_mse(degree, x, y, x, y)
+
+
+@held_out.mistake(
+    "You fitted a model to the new rows and scored it on them, which makes them training rows. "
+    "Call `fit` just once, with `x` and `y`."
+)
+def _fitted_new_rows(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    return held_out_mse(degree, x_new, y_new, x_new, y_new)
+
+
+@held_out.mistake("You fitted both sets together, so the model had already seen the answers.")
+def _fitted_both(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    return held_out_mse(degree, np.append(x, x_new), np.append(y, y_new), x_new, y_new)
+
+
+@held_out.mistake("You fitted a straight line every time. Pass `degree` on to `pl.LeastSquares`.")
+def _always_a_line(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    return held_out_mse(1, x, y, x_new, y_new)
+
+
+@held_out.mistake("That is the SSE of the right rows. Divide it by their number.")
+def _total(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
+    return len(y_new) * held_out_mse(degree, x, y, x_new, y_new)
+
+
+def _contests() -> list[Case]:
+    random = np.random.default_rng(0)
+    return [
+        (np.array([6.0, 3.0, 4.0]), np.array([6.5, 5.0, 4.5])),
+        (np.array([2.0, 7.0, 5.0, 9.0]), np.array([1.5, 8.0, 1.0, 6.0])),
+        tuple(random.normal(5, 1, (2, 12)).round(2)),
+    ]
+
+
+def optimism(validation_mse: Vector, true_mse: Vector) -> float:
+    winner = np.argmin(validation_mse)
+    return float(true_mse[winner] - validation_mse[winner])
+
+
+curse = Exercise(
+    optimism,
+    _contests,
+    hints=[
+        "Both numbers must belong to the same candidate: the one that validation picks.",
+        "`np.argmin(validation_mse)` is the winner's position. Use it to look into both arrays.",
+    ],
+    takeaway="One of those contests gave a negative answer. The curse is a tendency, and a "
+    "single winner can still have been unlucky.",
+)
+
+
+@curse.mistake(
+    "You took the lowest number in each array, and they may belong to different candidates. "
+    "Find the validation winner's position, and read both arrays there."
+)
+def _two_minima(validation_mse: Vector, true_mse: Vector) -> float:
+    return float(true_mse.min() - validation_mse.min())
+
+
+@curse.mistake("The sign is reversed. Optimism is positive when the truth is worse than the score.")
+def _reversed(validation_mse: Vector, true_mse: Vector) -> float:
+    return -optimism(validation_mse, true_mse)
+
+
+@curse.mistake("You dropped the sign. A winner that is better than its score has optimism below 0.")
+def _unsigned(validation_mse: Vector, true_mse: Vector) -> float:
+    return abs(optimism(validation_mse, true_mse))
+
+
+@curse.mistake(
+    "You averaged over all the candidates, where good and bad luck cancel. The curse falls on "
+    "the winner."
+)
+def _everyone(validation_mse: Vector, true_mse: Vector) -> float:
+    return float(np.mean(true_mse - validation_mse))
+
+
+@curse.mistake("You picked the winner by true error, which the chooser never gets to see.")
+def _oracle(validation_mse: Vector, true_mse: Vector) -> float:
+    return float((true_mse - validation_mse)[np.argmin(true_mse)])
+
+
+def _studies() -> list[Case]:
+    plans = [(WORKED, [1, 2, 8]), (WIGGLY, [2, 4, 6, 12]), (CURVED, [1, 3, 5, 7, 9])]
+    samples = [(population.sample(80, seed=3), degrees) for population, degrees in plans]
+    return [(pl.split(rows.X, rows.y), degrees) for rows, degrees in samples]
+
+
+def error_to_report(holdout: Holdout, degrees: list[int]) -> float:
+    train, validation, development = holdout.train, holdout.validation, holdout.development
+    scores = []
+    for degree in degrees:
+        model = pl.LeastSquares(degree=degree).fit(train.X, train.y)
+        scores.append(pl.mse(validation.y, model.predict(validation.X)))
+    best = degrees[np.argmin(scores)]
+    final = pl.LeastSquares(degree=best).fit(development.X, development.y)
+    return holdout.test_mse(final)
+
+
+report = Exercise(
+    error_to_report,
+    _studies,
+    hints=[
+        "There are three steps, in this order: choose, refit, test.",
+        "`np.argmin` gives a position in your list of scores. `degrees[position]` is the degree.",
+        "Fit that degree to `holdout.development`, and hand the model to `holdout.test_mse`.",
+    ],
+    takeaway="You chose without the test rows, used every other row, and tested just once.",
+)
+
+
+def _scores(degrees: list[int], fitted: Rows, scored: Rows) -> list[float]:
+    return [held_out_mse(d, fitted.X, fitted.y, scored.X, scored.y) for d in degrees]
+
+
+def _tested(holdout: Holdout, degree: int, rows: Rows) -> float:
+    return holdout.test_mse(pl.LeastSquares(degree).fit(rows.X, rows.y))
+
+
+@report.mistake(
+    "That is the winner's validation MSE, which carries the luck that helped it to win. Report "
+    "a score from rows that had no say in the choice."
+)
+def _winning_score(holdout: Holdout, degrees: list[int]) -> float:
+    return min(_scores(degrees, holdout.train, holdout.validation))
+
+
+@report.mistake(
+    "You chose and tested soundly, but your model never learned from the validation rows. Refit "
+    "the winning degree on `holdout.development` before the test."
+)
+def _not_refitted(holdout: Holdout, degrees: list[int]) -> float:
+    place = np.argmin(_scores(degrees, holdout.train, holdout.validation))
+    return _tested(holdout, degrees[place], holdout.train)
+
+
+@report.mistake(
+    "You tested the highest degree. That happens if you choose by training error, or use the "
+    "loop's last `degree` in place of the winner."
+)
+def _highest(holdout: Holdout, degrees: list[int]) -> float:
+    return _tested(holdout, degrees[-1], holdout.development)
+
+
+@report.mistake("You used the winner's position in the list as its degree. Look the degree up.")
+def _position(holdout: Holdout, degrees: list[int]) -> float:
+    place = np.argmin(_scores(degrees, holdout.train, holdout.validation))
+    return _tested(holdout, int(place), holdout.development)
+
+
+@report.mistake(
+    "You took several models to the test set, and the seal stopped you. Compare them on "
+    "`holdout.validation`."
+)
+def _tested_all(holdout: Holdout, degrees: list[int]) -> float:
+    return min(_tested(holdout, degree, holdout.development) for degree in degrees)
+
+
+quiz = Quiz(
+    Question(
+        "Your test MSE is disappointing. You try other degrees until it looks good, and report "
+        "the best. What have you reported?",
+        right=(
+            "A score that is likely to be too low.",
+            "Rows that choose are validation rows, whatever you call them. The best of several "
+            "scores includes good luck, and you have no unused rows left to reveal it.",
+        ),
+        wrong=[
+            (
+                "A fair score, since no model was fitted to those rows.",
+                "They never set a coefficient, but they did set the degree. Choosing is a way "
+                "of learning from rows too.",
+            ),
+            (
+                "A score that is likely to be too high.",
+                "You kept the lowest of several noisy scores, so the luck runs downward.",
+            ),
+        ],
+    ),
+    Question(
+        "You compare 200 models on 15 validation rows. A colleague compares 3 models on 500. "
+        "Whose winning score is likely to flatter its model more?",
+        right=(
+            "Yours.",
+            "Few rows leave much to luck, and many candidates give luck many chances.",
+        ),
+        wrong=[
+            (
+                "Your colleague's.",
+                "With 500 rows each score is close to the truth, and the best of only 3 has "
+                "little luck to collect.",
+            ),
+            (
+                "Neither: validation scores are fair.",
+                "Each is fair to a model named in advance. The lowest of them is not.",
+            ),
+        ],
+    ),
+    Question(
+        "Degree 3 has won on the validation rows. What comes next?",
+        right=(
+            "Fit it to training and validation rows, then test.",
+            "The validation rows have done their job and can now improve the coefficients. The "
+            "test then scores the very model that you will use.",
+        ),
+        wrong=[
+            (
+                "Fit it to all three sets, then score the test rows.",
+                "The test rows would be training rows by then, and their score a training error.",
+            ),
+            (
+                "Test it and the runner-up, then keep the better one.",
+                "That lets the test rows choose, so their score would carry the winner's curse.",
+            ),
+        ],
+    ),
+    Question(
+        "The noise has variance 9. Your model, tested once on 8 sealed rows, scores an MSE of 6. "
+        "What is the best explanation?",
+        right=(
+            "Those 8 rows happened to be easy.",
+            "The noise floor limits the true error. An average of just 8 squares often lands "
+            "well below the true error, or well above it.",
+        ),
+        wrong=[
+            (
+                "The model is better than the true function.",
+                "Over the whole population, nothing beats the true function's MSE of 9.",
+            ),
+            (
+                "The model must have seen the test rows.",
+                "That would lower the score, but chance alone does so often with this few rows.",
+            ),
+        ],
+    ),
+    Question(
+        "On a large test set, your model's R² is only 0.1. What can you conclude?",
+        right=(
+            "It predicts little better than the mean.",
+            "That is all. To learn why, compare the training error with the held-out error: a "
+            "wide gap points to overfitting, and a narrow one to underfitting or noise.",
+        ),
+        wrong=[
+            (
+                "It has overfitted, so the degree should be lower.",
+                "Perhaps. But too stiff a model scores badly as well, and so does the true "
+                "function if the noise is large.",
+            ),
+            (
+                "It has underfitted, so the degree should be higher.",
+                "Perhaps. But a model that chased the noise scores badly too. One number "
+                "cannot tell the two apart.",
+            ),
+        ],
+    ),
+)

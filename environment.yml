@@ -9,7 +9,7 @@ dependencies:
   - jupyterlab>=4.2,<5
   - matplotlib-base>=3.9,<4  # the full package would pull in Qt
   - numpy>=2.0,<3
-  - pip>=25.1
+  - pip
   - pip:
       # The course, and the tools that test it and build its book, as pyproject.toml lists them.
-      - --editable .
+      - --editable .[book,test]

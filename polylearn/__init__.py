@@ -7,7 +7,7 @@ from polylearn.cross_validation import cross_validate
 from polylearn.errors import DivergenceError, FitWarning, NotFittedError, SealedError
 from polylearn.folds import fold_labels
 from polylearn.gradient_descent import GradientDescent
-from polylearn.holdout import split
+from polylearn.holdout import Rows, split
 from polylearn.lasso import Lasso
 from polylearn.least_squares import LeastSquares
 from polylearn.path import coefficient_path
@@ -27,6 +27,7 @@ __all__ = [
     "LeastSquares",
     "NotFittedError",
     "Ridge",
+    "Rows",
     "SealedError",
     "coefficient_path",
     "cross_validate",

@@ -3,69 +3,66 @@
 import numpy as np
 
 import polylearn as pl
-from polylearn.arrays import Vector
+from polylearn.arrays import Indices, Vector
 from polylearn.datasets import CURVED, WIGGLY, WORKED
 from polylearn.holdout import Holdout, Rows
 from polylearn.practice.exercise import Case, Exercise
 from polylearn.practice.quiz import Question, Quiz
 
 
-def _two_sets() -> list[Case]:
-    seen, unseen = CURVED.sample(25, seed=1), CURVED.sample(12, seed=2)
-    by_hand = np.array([0.0, 1.0, 2.0]), np.array([1.0, 3.0, 5.0])
+def _shuffles() -> list[Case]:
+    random = np.random.default_rng(1)
     return [
-        (1, *by_hand, np.array([3.0, 4.0]), np.array([8.0, 6.0])),
-        (2, seen.X, seen.y, unseen.X, unseen.y),
-        (5, seen.X, seen.y, unseen.X, unseen.y),
+        (np.array([4, 0, 6, 2, 5, 1, 3]), 1, 2),
+        (random.permutation(12), 4, 3),
+        (random.permutation(30), 5, 9),
     ]
 
 
-def held_out_mse(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    model = pl.LeastSquares(degree=degree).fit(x, y)
-    return pl.mse(y_new, model.predict(x_new))
+def three_sets(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    held_out = n_test + n_validation
+    return order[:n_test], order[n_test:held_out], order[held_out:]
 
 
-held_out = Exercise(
-    held_out_mse,
-    _two_sets,
+deal = Exercise(
+    three_sets,
+    _shuffles,
     hints=[
-        "One pair of arrays goes into `fit`, and the other pair into the score.",
-        "`pl.LeastSquares(degree=degree).fit(x, y)` gives a model that has not seen the new rows.",
-        "Compare `y_new` with `model.predict(x_new)`, using `pl.mse`.",
+        "Take three slices of `order`, each starting where the one before it stops.",
+        "The test rows are `order[:n_test]`. The validation rows stop at `n_test + n_validation`.",
     ],
-    takeaway="The new rows played no part in the fit, so fitting noise cannot earn a good score.",
+    takeaway="Every row has exactly one job, so no set can give away the answers to another.",
+    essence=lambda sets, *_: [sorted(rows) for rows in sets],
 )
 
 
-@held_out.mistake(
-    "That is the training MSE: you scored the rows that you fitted. Predict at `x_new`, and "
-    "compare with `y_new`."
+@deal.mistake(
+    "Your validation slice stops at position `n_validation`. The second number in a slice is "
+    "where to stop, not how many to take."
 )
-def _scored_training(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    return held_out_mse(degree, x, y, x, y)
+def _stop_as_count(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    return order[:n_test], order[n_test:n_validation], order[n_test + n_validation :]
 
 
-@held_out.mistake(
-    "You fitted a model to the new rows and scored it on them, which makes them training rows. "
-    "Call `fit` just once, with `x` and `y`."
+@deal.mistake(
+    "Your validation rows start at the beginning, so they overlap the test rows. Start them "
+    "where the test rows stop."
 )
-def _fitted_new_rows(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    return held_out_mse(degree, x_new, y_new, x_new, y_new)
+def _overlapping(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    return order[:n_test], order[:n_validation], order[n_test + n_validation :]
 
 
-@held_out.mistake("You fitted both sets together, so the model had already seen the answers.")
-def _fitted_both(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    return held_out_mse(degree, np.append(x, x_new), np.append(y, y_new), x_new, y_new)
+@deal.mistake(
+    "Your training rows include the validation rows, so the model would have seen the answers. "
+    "Start them after both held-out sets."
+)
+def _seen_answers(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    return *three_sets(order, n_test, n_validation)[:2], order[n_test:]
 
 
-@held_out.mistake("You fitted a straight line every time. Pass `degree` on to `pl.LeastSquares`.")
-def _always_a_line(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    return held_out_mse(1, x, y, x_new, y_new)
-
-
-@held_out.mistake("That is the SSE of the right rows. Divide it by their number.")
-def _total(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> float:
-    return len(y_new) * held_out_mse(degree, x, y, x_new, y_new)
+@deal.mistake("The sets are right but in reverse. Return the test rows first and training last.")
+def _training_first(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    return three_sets(order, n_test, n_validation)[::-1]
 
 
 def _contests() -> list[Case]:
@@ -155,7 +152,8 @@ report = Exercise(
 
 
 def _scores(degrees: list[int], fitted: Rows, scored: Rows) -> list[float]:
-    return [held_out_mse(d, fitted.X, fitted.y, scored.X, scored.y) for d in degrees]
+    models = (pl.LeastSquares(degree).fit(fitted.X, fitted.y) for degree in degrees)
+    return [pl.mse(scored.y, model.predict(scored.X)) for model in models]
 
 
 def _tested(holdout: Holdout, degree: int, rows: Rows) -> float:

@@ -1,0 +1,292 @@
+"""Exercises and quiz for the lesson on gradient descent."""
+
+import numpy as np
+
+from polylearn.arrays import Matrix, Vector
+from polylearn.datasets import CURVED, concrete
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _designs_and_guesses() -> list[Case]:
+    fresh = CURVED.sample(11, seed=8)
+    return [
+        (np.array([[1.0, 0], [1, 1], [1, 2]]), np.array([1.0, 4, 7]), np.array([1.0, 0])),
+        (np.vander(fresh.X / 4, 3, increasing=True), fresh.y, np.array([2.0, -1, 0.5])),
+    ]
+
+
+def mse_gradient(X: Matrix, y: Vector, beta: Vector) -> Vector:
+    residuals = y - X @ beta
+    return -2 / len(y) * X.T @ residuals
+
+
+gradient = Exercise(
+    mse_gradient,
+    _designs_and_guesses,
+    hints=[
+        "Begin with the residuals. The predictions are `X @ beta`.",
+        "`X.T @ residuals` multiplies each column by the residuals and adds up: one sum a column.",
+        "Turn the sums into means by dividing by `len(y)`, and multiply by −2.",
+    ],
+    takeaway="One product gives the slope for every coefficient, however many there are.",
+)
+
+
+@gradient.mistake(
+    "Your signs are reversed. The gradient points uphill: with residuals of `y - X @ beta`, "
+    "the factor in front is −2/n."
+)
+def _downhill(X: Matrix, y: Vector, beta: Vector) -> Vector:
+    return -mse_gradient(X, y, beta)
+
+
+@gradient.mistake("That is the gradient of the SSE. For the MSE, divide by the number of rows.")
+def _of_sse(X: Matrix, y: Vector, beta: Vector) -> Vector:
+    return len(y) * mse_gradient(X, y, beta)
+
+
+@gradient.mistake("You have half the gradient. Expanding the square left a factor of 2.")
+def _no_two(X: Matrix, y: Vector, beta: Vector) -> Vector:
+    return mse_gradient(X, y, beta) / 2
+
+
+@gradient.mistake(
+    "You gave one number, the slope for the intercept alone. Each coefficient has a slope of "
+    "its own, in which the residuals are multiplied by that coefficient's column."
+)
+def _intercept_only(X: Matrix, y: Vector, beta: Vector) -> float:
+    return float(-2 * np.mean(y - X @ beta))
+
+
+def _epochs() -> list[Case]:
+    (X, y, beta), larger = _designs_and_guesses()
+    return [(X, y, beta, 0.1, 2), (*larger, 0.05, 4), (*larger, 0.02, 1), (*larger, 0.1, 11)]
+
+
+def one_epoch(X: Matrix, y: Vector, beta: Vector, learning_rate: float, batch_size: int) -> Vector:
+    for first in range(0, len(y), batch_size):
+        batch = slice(first, first + batch_size)
+        residuals = y[batch] - X[batch] @ beta
+        gradient = -2 / len(residuals) * X[batch].T @ residuals
+        beta = beta - learning_rate * gradient
+    return beta
+
+
+epoch = Exercise(
+    one_epoch,
+    _epochs,
+    hints=[
+        "`range(0, len(y), batch_size)` gives the first row of each batch.",
+        "`X[first : first + batch_size]` is a batch. A slice stops politely at the last row.",
+        "Inside the loop, find the gradient on the batch alone and update `beta` straight away.",
+    ],
+    takeaway="Shuffle the rows, call this, and repeat: that is how neural networks are trained.",
+)
+
+
+def _batches(X: Matrix, y: Vector, size: int) -> list[tuple[Matrix, Vector]]:
+    return [(X[first : first + size], y[first : first + size]) for first in range(0, len(y), size)]
+
+
+@epoch.mistake("You stepped uphill. Subtract the learning rate times the gradient.")
+def _uphill(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    return one_epoch(X, y, beta, -rate, size)
+
+
+@epoch.mistake("You left out the short batch at the end. An epoch visits every row.")
+def _no_leftovers(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    kept = len(y) // size * size
+    return one_epoch(X[:kept], y[:kept], beta, rate, size)
+
+
+@epoch.mistake(
+    "You divided by `batch_size` every time, but the last batch can be shorter. Divide by the "
+    "number of rows that are really in the batch."
+)
+def _nominal_size(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    for part, targets in _batches(X, y, size):
+        beta = beta - rate * len(targets) / size * mse_gradient(part, targets, beta)
+    return beta
+
+
+@epoch.mistake(
+    "You divided by the number of rows in the whole table, which shortens every step. A batch's "
+    "gradient is a mean over that batch."
+)
+def _whole_table(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    return np.asarray(_nominal_size(X, y, beta, rate * size / len(y), size))
+
+
+@epoch.mistake(
+    "Every batch used the `beta` that the epoch began with. Update it after each batch, so that "
+    "the next one starts from the new place."
+)
+def _stale(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    total: Vector = np.sum([mse_gradient(*batch, beta) for batch in _batches(X, y, size)], axis=0)
+    return beta - rate * total
+
+
+def _designs_and_rates() -> list[Case]:
+    mixes = np.asarray(concrete().X)
+    standardised = (mixes - mixes.mean(axis=0)) / mixes.std(axis=0)
+    rates = np.array([digit / 10**power for power in range(9, 0, -1) for digit in (1, 2, 3, 5, 7)])
+    return [
+        (np.array([[1.0, -2], [1, 2]]), np.array([0.03, 0.1, 0.2, 0.3, 0.9, 2.0])),
+        (np.column_stack([np.ones(len(mixes)), mixes]), rates),
+        (np.column_stack([np.ones(len(mixes)), standardised]), rates),
+    ]
+
+
+def boldest_rate(X: Matrix, rates: Vector) -> float:
+    hessian = 2 / len(X) * X.T @ X
+    limit = 2 / np.linalg.eigvalsh(hessian).max()
+    return float(rates[rates < limit].max())
+
+
+stable_rate = Exercise(
+    boldest_rate,
+    _designs_and_rates,
+    hints=[
+        "You need not run a descent, and you need no `y`. The limit depends on `X` alone.",
+        "Build the Hessian, and ask `np.linalg.eigvalsh` for its curvatures. Which one matters?",
+        "The limit is 2 over the largest curvature. Keep `rates[rates < limit]`; take the largest.",
+    ],
+    takeaway="Two of the inputs were the same concrete mixes, raw and standardised. Standardising "
+    "allowed a rate over half a million times as large.",
+)
+
+
+def _curvatures(X: Matrix) -> Vector:
+    return np.asarray(np.linalg.eigvalsh(2 / len(X) * X.T @ X), dtype=float)
+
+
+def _largest_below(rates: Vector, limit: float) -> float:
+    return float(rates[rates < limit].max())
+
+
+@stable_rate.mistake(
+    "You used the gentlest curvature. One rate serves every direction, so the sharpest bend "
+    "is the first to throw the descent out."
+)
+def _gentlest(X: Matrix, rates: Vector) -> float:
+    return _largest_below(rates, 2 / _curvatures(X).min())
+
+
+@stable_rate.mistake(
+    "You stopped at 1 over the largest curvature, where steps begin to overshoot. They still "
+    "close in up to twice that."
+)
+def _no_overshoot(X: Matrix, rates: Vector) -> float:
+    return _largest_below(rates, 1 / _curvatures(X).max())
+
+
+@stable_rate.mistake("Your limit is twice too large. The Hessian is 2/n times `X.T @ X`.")
+def _half_hessian(X: Matrix, rates: Vector) -> float:
+    return _largest_below(rates, 4 / _curvatures(X).max())
+
+
+@stable_rate.mistake(
+    "You used the Hessian's largest entry, which is the curvature along one axis. A slanting "
+    "direction can bend more sharply: use the largest eigenvalue."
+)
+def _along_an_axis(X: Matrix, rates: Vector) -> float:
+    return _largest_below(rates, 1 / np.mean(X**2, axis=0).max())
+
+
+@stable_rate.mistake("That is the limit itself. Return the largest of `rates` that lies below it.")
+def _the_limit(X: Matrix, rates: Vector) -> float:
+    return float(2 / _curvatures(X).max())
+
+
+quiz = Quiz(
+    Question(
+        "You run full-batch descent on the MSE of a line. The loss falls for ten steps, and "
+        "then climbs at every step. What has happened?",
+        right=(
+            "The learning rate is above the limit.",
+            "The gap across the valley grew from the first step, hidden for a while by progress "
+            "along it. Below the limit, a full-batch loss never climbs.",
+        ),
+        wrong=[
+            (
+                "It passed the minimum at step ten, so stop there.",
+                "Descent has no momentum to carry it past. At the minimum the gradient is zero, "
+                "and it would have stayed. Step ten may be far from the bottom.",
+            ),
+            (
+                "The line has begun to overfit.",
+                "Overfitting raises the error on held-out rows. This is the training loss, the "
+                "very thing that each step is meant to lower.",
+            ),
+        ],
+    ),
+    Question(
+        "A bowl's gentlest curvature is 0.5 and its sharpest is 10. Which learning rates converge?",
+        right=(
+            "Those below 0.2",
+            "The sharpest direction sets the limit, 2/10. There a step multiplies the gap by "
+            "1 − 10η, which must stay above −1.",
+        ),
+        wrong=[
+            (
+                "Those below 4",
+                "2/0.5 would suit the gentle direction, but the same rate must also serve the "
+                "sharp one.",
+            ),
+            (
+                "Those below 0.1",
+                "These do, but so do others. Between 0.1 and 0.2 the steps overshoot and still "
+                "close in.",
+            ),
+        ],
+    ),
+    Question(
+        "With a tiny learning rate, descent on a degree-6 polynomial's MSE ends well above the "
+        "least-squares loss. Why?",
+        right=(
+            "It ran out of steps on the way down.",
+            "The loss is convex, so it was on the right road. Give it more epochs or a larger "
+            "rate, and standardise the features.",
+        ),
+        wrong=[
+            (
+                "Its small steps were trapped in a local minimum.",
+                "The curve may wiggle, but its MSE is still a single bowl in the coefficients. "
+                "There is no second valley.",
+            ),
+            (
+                "A smaller rate has a higher minimum.",
+                "The rate is no part of the loss. It changes the journey and leaves the bottom "
+                "where it was.",
+            ),
+        ],
+    ),
+    Question(
+        "You run 3 epochs on 1,000 rows, in batches of 100. How many steps is that?",
+        right=("30", "Ten batches cover the rows once, each gives a step, and you do that thrice."),
+        wrong=[
+            ("3", "That would be a full batch, where one step takes a whole epoch."),
+            ("3,000", "That is how many rows are read. It takes 100 of them to make a step."),
+        ],
+    ),
+    Question(
+        "You want a ridge fit with 12 input columns and 500 rows. Do you need gradient descent?",
+        right=(
+            "No: a formula gives the exact answer.",
+            "Least squares and ridge have closed forms for any number of columns. Descent is for "
+            "tables too large to solve, and for losses that have no formula.",
+        ),
+        wrong=[
+            (
+                "Yes: the formula handles only one input.",
+                "More inputs only add columns to the design matrix. The formula is the same.",
+            ),
+            (
+                "Yes: the penalty rules out a formula.",
+                "Ridge's penalty is a sum of squares too, and only adds λ along the diagonal of "
+                "the normal equations.",
+            ),
+        ],
+    ),
+)

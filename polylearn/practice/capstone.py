@@ -1,0 +1,248 @@
+"""Exercises and quiz for the capstone."""
+
+from typing import Any
+
+import numpy as np
+
+import polylearn as pl
+from polylearn.arrays import Indices, Matrix, Vector
+from polylearn.practice.exercise import Case, Exercise
+from polylearn.practice.quiz import Question, Quiz
+
+
+def _two_sets_of_labels() -> list[Case]:
+    rng = np.random.default_rng(0)
+    return [
+        (np.array([1, 1, 2, 3, 3, 4]), np.array([1, 1, 1, 5, 6])),
+        (np.array([1, 2, 2]), np.array([3, 4])),
+        (rng.integers(60, size=80), rng.integers(60, size=25)),
+    ]
+
+
+def leaked_share(train_groups: Indices, test_groups: Indices) -> float:
+    seen_before = np.isin(test_groups, train_groups)
+    return float(np.mean(seen_before))
+
+
+leak = Exercise(
+    leaked_share,
+    _two_sets_of_labels,
+    hints=[
+        "For each test row, ask whether its label appears anywhere among the training labels.",
+        "`np.isin(a, b)` gives True or False for each entry of `a`: is it somewhere in `b`?",
+        "The mean of an array of True and False is the share that is True.",
+    ],
+    takeaway="Try it on any split that you are handed. If the aim is new groups, it must give 0.",
+)
+
+
+@leak.mistake("That is the share of the *training* rows. Swap the two arguments of `np.isin`.")
+def _of_training_rows(train_groups: Indices, test_groups: Indices) -> float:
+    return leaked_share(test_groups, train_groups)
+
+
+@leak.mistake("You counted each group once. The test error is a mean over rows, so count rows.")
+def _of_groups(train_groups: Indices, test_groups: Indices) -> float:
+    return leaked_share(train_groups, np.unique(test_groups))
+
+
+@leak.mistake("That is the number of leaked rows. Divide it by the number of test rows.")
+def _a_count(train_groups: Indices, test_groups: Indices) -> float:
+    return float(np.isin(test_groups, train_groups).sum())
+
+
+@leak.mistake("That is the share of test rows whose group is new. You want the others.")
+def _the_clean_share(train_groups: Indices, test_groups: Indices) -> float:
+    return 1 - leaked_share(train_groups, test_groups)
+
+
+def _fitted_and_new_rows() -> list[Case]:
+    rng = np.random.default_rng(1)
+    sizes = np.array([1, 50, 0.01])
+    return [
+        (
+            np.array([[1.0, 100.0], [2.0, 300.0], [4.0, 200.0]]),
+            np.array([[3.0, 150.0], [9.0, 150.0], [4.0, 100.0], [2.0, 50.0]]),
+        ),
+        (rng.normal(size=(15, 3)) * sizes, rng.normal(0, 1.3, size=(12, 3)) * sizes),
+    ]
+
+
+def within_range(X_fitted: Matrix, X_new: Matrix) -> Any:
+    low, high = X_fitted.min(axis=0), X_fitted.max(axis=0)
+    return np.all((low <= X_new) & (X_new <= high), axis=1)
+
+
+ranges = Exercise(
+    within_range,
+    _fitted_and_new_rows,
+    hints=[
+        "Each column has its own range. `X_fitted.min(axis=0)` gives one minimum for each.",
+        "`(low <= X_new) & (X_new <= high)` checks every value of every new row.",
+        "A row passes only if all its values do: `np.all(..., axis=1)`.",
+    ],
+    takeaway="False is a firm warning. True is only a first check: the combination may be new.",
+)
+
+
+@ranges.mistake("You passed rows with *any* input in range. One stray input is extrapolation.")
+def _any_input(X_fitted: Matrix, X_new: Matrix) -> Any:
+    return np.any((X_fitted.min(axis=0) <= X_new) & (X_new <= X_fitted.max(axis=0)), axis=1)
+
+
+@ranges.mistake("You took one range for the whole table. Give `min` and `max` an `axis=0`.")
+def _one_range(X_fitted: Matrix, X_new: Matrix) -> Any:
+    return np.all((X_fitted.min() <= X_new) & (X_new <= X_fitted.max()), axis=1)
+
+
+@ranges.mistake("The model has seen the ends of each range, so they count. Use `<=`, not `<`.")
+def _ends_left_out(X_fitted: Matrix, X_new: Matrix) -> Any:
+    return np.all((X_fitted.min(axis=0) < X_new) & (X_new < X_fitted.max(axis=0)), axis=1)
+
+
+@ranges.mistake("That is a verdict on each value. Make it one for each row, with `np.all`.")
+def _each_value(X_fitted: Matrix, X_new: Matrix) -> Any:
+    return (X_fitted.min(axis=0) <= X_new) & (X_new <= X_fitted.max(axis=0))
+
+
+def _batches() -> list[Case]:
+    def baked(coefficients: list[float], batches: int, seed: int) -> Case:
+        rng = np.random.default_rng(seed)
+        batch = np.repeat(np.arange(batches), 6)
+        x = (np.linspace(-2, 2, batches) + rng.normal(0, 0.1, batches))[batch]
+        shared = rng.normal(0, 1, batches)[batch]
+        y = np.polynomial.Polynomial(coefficients)(x) + shared + rng.normal(0, 0.2, len(x))
+        return 200 + 10 * x, 20 + y, batch
+
+    return [
+        baked([0, 2], 9, seed=1),
+        baked([0, 1, -2], 10, seed=4),
+        baked([0, -3, 0, 2], 12, seed=1),
+    ]
+
+
+def degree_for_new_batches(x: Vector, y: Vector, batch: Indices) -> int:
+    search = pl.grid_search(pl.LeastSquares(), x, y, folds=batch, degree=range(1, 7))
+    return int(search.best_params["degree"])
+
+
+new_batches = Exercise(
+    degree_for_new_batches,
+    _batches,
+    hints=[
+        "Tomorrow's loaves come from a batch that the model has never seen. What should a fold be?",
+        "`folds` can be one label for each row, and you have been given just such an array.",
+        "Search `degree=range(1, 7)` with `pl.grid_search`, and read `.best_params`.",
+    ],
+    takeaway="You held out what will be new in use. No library can make that decision for you.",
+)
+
+
+@new_batches.mistake(
+    "Your folds were dealt by row, so each loaf was predicted with the help of its own batch. "
+    "That rewards a curve for bending through every batch. Hold out whole batches."
+)
+def _by_row(x: Vector, y: Vector, batch: Indices) -> int:
+    return int(pl.grid_search(pl.LeastSquares(), x, y, degree=range(1, 7)).best_params["degree"])
+
+
+@new_batches.mistake(
+    "You chose the highest degree every time. That happens when a curve is scored on loaves, or "
+    "on batches, that it was fitted to. Hold out whole batches."
+)
+def _by_training_error(x: Vector, y: Vector, batch: Indices) -> int:
+    errors = [pl.mse(y, pl.LeastSquares(d).fit(x, y).predict(x)) for d in range(1, 7)]
+    return 1 + int(np.argmin(errors))
+
+
+@new_batches.mistake("That is the winner's position, counted from 0. The degrees start at 1.")
+def _a_position(x: Vector, y: Vector, batch: Indices) -> int:
+    return degree_for_new_batches(x, y, batch) - 1
+
+
+quiz = Quiz(
+    Question(
+        "You have ten readings from each of 200 patients, and want to predict for new patients. "
+        "Folds dealt by row give MSE 4, and folds dealt by patient give 9. Which do you expect?",
+        right=("About 9.", "Only folds dealt by patient ask the model about someone new to it."),
+        wrong=[
+            (
+                "About 4, since lower is better.",
+                "Lower is better between models. These are two ways of measuring one model, and "
+                "the 4 was earned with each patient's other readings in the training rows.",
+            ),
+            (
+                "About halfway between the two.",
+                "They answer different questions: a new reading from a known patient, or from a "
+                "new one. You asked the second.",
+            ),
+        ],
+    ),
+    Question(
+        "The residuals on your test rows bend along one input. You add its square, and the test "
+        "MSE falls from 12 to 10. What can you claim?",
+        right=(
+            "Perhaps a better model, but the 10 may flatter it.",
+            "The test rows suggested the change, so they helped to choose the model. Hunt for "
+            "patterns in cross-validated residuals, before you test.",
+        ),
+        wrong=[
+            (
+                "An honest 10, because the test rows were never fitted.",
+                "Choosing is a kind of fitting. Those rows told you which term to add.",
+            ),
+            (
+                "Nothing: residuals should never guide a change.",
+                "That is just what residuals are for, so long as they are not the test rows'.",
+            ),
+        ],
+    ),
+    Question(
+        "A report gives a test RMSE of 3.1 for the model, and 3.0 for predicting the mean. What "
+        "does that show?",
+        right=(
+            "No sign that this model is of any use.",
+            "It does no better than ignoring the inputs. That is a finding, and worth reporting.",
+        ),
+        wrong=[
+            (
+                "The model has overfitted, and needs a lower degree.",
+                "It may have. But too stiff a model, or inputs that say nothing of the target, "
+                "would score the same.",
+            ),
+            (
+                "The split was unlucky, so try other seeds.",
+                "Some seed will favour the model by chance. Reporting that one is choosing on "
+                "the test set.",
+            ),
+        ],
+    ),
+    Question(
+        "A model was fitted on people from 100 to 190 cm tall, weighing from 15 to 100 kg. Does "
+        "its test error apply to someone of 185 cm and 20 kg?",
+        right=(
+            "No: it has seen nobody like that.",
+            "The light people were short. Each value is in range, but the pair is far from every "
+            "row, so this is extrapolation.",
+        ),
+        wrong=[
+            (
+                "Yes: both inputs are within range.",
+                "Ranges check one input at a time. The rows fill only part of the box they mark.",
+            ),
+            (
+                "Yes, provided that the inputs were standardised.",
+                "Standardising changes the units. It puts no rows where there were none.",
+            ),
+        ],
+    ),
+    Question(
+        "You move Lasso(lam=50), fitted on 100 rows, to scikit-learn, with the same scaling. "
+        "Which alpha gives the same fit?",
+        right=("0.25", "Its lasso divides the SSE by 2n, so alpha is λ/(2n) = 50/200."),
+        wrong=[
+            ("50", "That holds for ridge. Its lasso divides the SSE by 2n, so λ must be too."),
+            ("0.5", "Close: that is λ/n. Its lasso also halves the squared error."),
+        ],
+    ),
+)

@@ -1,0 +1,52 @@
+"""The capstone's upload control, in real JupyterLab."""
+
+import numpy as np
+from playwright.sync_api import expect
+
+from tests.browser.driver import cell_showing, open_lesson, run_all, started_course
+
+MARKUP = "<b>cost</b> $x$"
+PATIENCE_MS = 60_000
+
+
+def upload(page, cell, path):
+    with page.expect_file_chooser() as chooser:
+        cell.get_by_role("button", name="Upload").click()
+    chooser.value.set_files(path)
+
+
+def test_a_student_uploads_a_file_and_gets_a_report(browser, tmp_path):
+    rng = np.random.default_rng(0)
+    lines = [
+        f"site {i // 3};{(x - 5) ** 2 + rng.normal():.2f};{x:.2f};fine".replace(".", ",")
+        for i, x in enumerate(rng.uniform(0, 10, 60))
+    ]
+    file = tmp_path / "my données.csv"
+    file.write_text("\n".join([f"site;yield;{MARKUP};remark", *lines]), encoding="utf-8")
+
+    with started_course(tmp_path) as address, browser.new_page() as page:
+        page.set_viewport_size({"width": 1300, "height": 1400})
+        open_lesson(page, address, "10-capstone.ipynb")
+        assert run_all(page) == []
+        cell = cell_showing(page, "Upload")
+        note = cell.locator(".pl-note")
+        upload(page, cell, file)
+        expect(note).to_contain_text("Read my données.csv", timeout=PATIENCE_MS)
+
+        cell.get_by_role("button", name="Choose a model").click()
+        expect(note).to_contain_text("'remark' is not a column of numbers", timeout=PATIENCE_MS)
+
+        cell.get_by_label("Target").select_option(label="yield")
+        cell.get_by_label("Groups").select_option(label="site")
+        cell.get_by_role("button", name="Choose a model").click()
+        expect(note).to_contain_text("Left out remark", timeout=PATIENCE_MS)
+        cell.get_by_role("button", name=MARKUP).click()
+        expect(cell.locator(".pl-sentence").last).to_contain_text(MARKUP, timeout=PATIENCE_MS)
+
+        cell.get_by_role("button", name="Test and report").click()
+        report = cell.locator(".pl-report")
+        expect(report).to_contain_text("of degree 2", timeout=PATIENCE_MS)
+        expect(report).to_contain_text("20 groups")
+        expect(report.get_by_role("rowheader", name=MARKUP)).to_be_visible()
+        expect(cell.locator("b", has_text="cost")).to_have_count(0)
+        expect(cell.locator("mjx-container")).to_have_count(0)

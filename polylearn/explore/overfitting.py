@@ -114,11 +114,11 @@ def three_truths(
     )
 
 
-def more_rows(rows: Rows, population: Population, highest: int = 9) -> Explorer:
+def more_rows(rows: Rows, population: Population, highest: int = 9, seed: int = 0) -> Explorer:
     """Double the training set again and again, with fresh rows from the population."""
     rows = one_input(rows)
     sizes = [len(rows) * 2**doublings for doublings in range(6)]
-    fresh = population.sample(sizes[-1] - len(rows))
+    fresh = population.sample(sizes[-1] - len(rows), seed)
     x, y = np.append(rows.X, fresh.X), np.append(rows.y, fresh.y)
     fits = {n: _Fits(Rows(x[:n], y[:n]), population, highest) for n in sizes}
     first = fits[len(rows)]

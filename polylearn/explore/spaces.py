@@ -64,7 +64,9 @@ def walk_the_loss(rows: Rows) -> Explorer:
         excess, height = total - bowl.lowest, residuals(y, line(x)).mean()
         # The excess SSE is one part for the line's height plus one part for its tilt.
         if excess <= 0.03 * bowl.lowest:
-            verdict = f"The bottom of the bowl is here: no line gets below {number(bowl.lowest)}."
+            verdict = (
+                f"Within 3% of the bottom of the bowl, where the SSE is {number(bowl.lowest)}."
+            )
         elif len(y) * height**2 > excess / 2:
             verdict = (
                 f"The main fault is the height: the line is too {'low' if height > 0 else 'high'}."

@@ -32,7 +32,7 @@ def hidden_pattern(population: Population, seed: int = 0) -> Explorer:
         curve = curve_of(population.f, panel, PATTERN)
         if pattern == "hide":
             curve = Curve([], [], PATTERN)
-        scatter = np.mean(np.abs(seen.y - population.f(seen.X)))
+        scatter = float(np.mean(np.abs(seen.y - population.f(seen.X))))
         return Frame(
             [points_of(seen, POINTS), curve],
             numbers={"points": str(count), "average distance from the pattern": number(scatter, 2)},

@@ -150,7 +150,7 @@ stability = Exercise(
         "With the masks in a list, `np.mean(masks, axis=0)` gives each feature's share.",
         "`np.flatnonzero(shares >= 0.75)` turns a mask into positions.",
     ],
-    takeaway="With only one study you can do much the same, by refitting on random halves of it.",
+    takeaway="With only one study, refit on random halves of it. Halve λ to keep the threshold.",
     essence=_in_order,
 )
 

@@ -1,0 +1,170 @@
+"""The book in Chromium. `visit` also fails a test on any request to another host."""
+
+import numpy as np
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from polylearn.practice import Quiz
+from polylearn.practice.verdict import Verdict
+from tests.book.site import BOOK_LESSONS, CONFIG, PAGES, pairs, set_controls
+from tests.course.lessons import explorers, shown
+
+PHONE = {"width": 375, "height": 700}
+FIRST = f"lessons/{BOOK_LESSONS[0].stem}"
+
+# How far each moving layer lies from the drawing under it, in pixels.
+MISALIGNMENT = """() => [...document.querySelectorAll(".pl-view")].flatMap(view => {
+    const layers = view.querySelectorAll(".pl-panels > svg");
+    return [...view.querySelectorAll("img")].map((image, i) => {
+        const [a, b] = [image, layers[i]].map(element => element.getBoundingClientRect());
+        const inset = parseFloat(getComputedStyle(image).paddingLeft);
+        return Math.max(inset, ...["x", "y", "width", "height"].map(k => Math.abs(a[k] - b[k])));
+    });
+})"""
+
+
+def picture(view):
+    return view.locator(".pl-moving .pl-panels").inner_html()
+
+
+def assert_reads_as(view, frame):
+    assert view.locator(".pl-numbers b").all_text_contents() == list(frame.numbers.values())
+    assert "".join(view.locator(".pl-sentence").all_text_contents()) == frame.sentence
+
+
+def test_each_control_works_by_keyboard_and_readouts_equal_pythons(visit, lesson):
+    random = np.random.default_rng(0)
+    for view, explorer in pairs(visit(f"lessons/{lesson.stem}"), lesson):
+        for i, control in enumerate(explorer.controls.values()):
+            set_controls(view, explorer.start)
+            row, before = view.locator(".pl-control").nth(i), picture(view)
+            assert view.get_by_label(control.label, exact=True).count() == 1
+            row.locator("[type=range], :checked").focus()
+            # A slider stops at its ends and radio buttons wrap, so this passes every value.
+            for key in ["ArrowRight"] * len(control.values) + ["ArrowLeft"] * len(control.values):
+                view.page.keyboard.press(key)
+                if picture(view) != before:
+                    break
+            else:
+                pytest.fail(f"{control.label} does not change {explorer.title}")
+        sizes = [len(control.values) for control in explorer.controls.values()]
+        for position in [np.subtract(sizes, 1), *random.integers(sizes, size=(2, len(sizes)))]:
+            set_controls(view, position)
+            assert_reads_as(view, explorer.frame_at(tuple(position)))
+
+
+def test_quizzes_hints_and_solutions_open(visit, lesson):
+    page = visit(f"lessons/{lesson.stem}")
+    questions = [question for quiz in shown(lesson, Quiz) for question in quiz.questions]
+    for box, question in zip(page.locator(".pl-question").all(), questions, strict=True):
+        why = box.locator(".pl-why:visible")
+        expect(why).to_have_count(0)
+        box.locator("input").nth(question.options().index(question.right)).press("Space")
+        expect(why).to_contain_text("✓ Right.")
+        page.keyboard.press("ArrowDown")
+        expect(why).to_contain_text("✗ Not quite.")
+
+    checks = page.locator(".pl-check")
+    assert checks.count() == len(shown(lesson, Verdict))
+    for check, verdict in zip(checks.all(), shown(lesson, Verdict), strict=True):
+        expect(check).to_contain_text("polylearn start")
+        expect(check).not_to_contain_text("Not yet")
+        check.get_by_text("Hint 1 of").press("Enter")
+        expect(check.locator("details p").first).to_be_visible()
+        if CONFIG["sphinx"]["config"]["polylearn_solutions"]:
+            check.get_by_text("Solution", exact=True).press("Enter")
+            assert check.locator("details > pre").inner_text() == verdict.solution
+
+
+def test_the_first_frame_shows_in_print_with_no_javascript(visit, lesson):
+    page = visit(f"lessons/{lesson.stem}", java_script_enabled=False)
+    for medium in ("screen", "print"):
+        page.emulate_media(media=medium)
+        for view, explorer in pairs(page, lesson):
+            assert_reads_as(view, explorer.frame_at(explorer.start))
+            assert view.locator("img:visible").count() == len(explorer.panels)
+            assert view.locator(".pl-marks > :visible").count() > 0
+            expect(view.locator("input:enabled")).to_have_count(0)
+
+
+@pytest.mark.parametrize("name", PAGES)
+@pytest.mark.parametrize(
+    "screen", [{"color_scheme": "light"}, {"color_scheme": "dark", "viewport": PHONE}], ids=str
+)
+def test_a_page_is_typeset_accessible_and_fits_the_screen(visit, name, screen):
+    page = visit(name, **screen)
+    assert page.locator("html").get_attribute("data-theme") == screen["color_scheme"]
+    assert page.locator(".math mjx-container").count() == page.locator(".math").count()
+    assert page.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+    assert max(page.evaluate(MISALIGNMENT), default=0) < 1
+
+    page.evaluate("document.querySelectorAll('details').forEach(fold => { fold.open = true; })")
+    # Preloading would look for the theme's imported style sheets in the wrong folder.
+    found = Axe().run(page, "article", {"resultTypes": ["violations"], "preload": False})
+    assert [
+        (fault["id"], [node["html"][:150] for node in fault["nodes"]])
+        for fault in found.response["violations"]
+        if fault["impact"] in ("serious", "critical")
+    ] == []
+
+
+def test_the_book_works_from_disk(visit, html):
+    base = f"{html.as_uri()}/"
+    page = visit(PAGES[0], base)
+    view = page.locator(".pl-explorer")
+    before = picture(view)
+    view.get_by_role("slider").first.press("End")
+    assert picture(view) != before
+
+    page = visit("lessons/glossary", base)
+    expect(page.locator("mjx-container").first).to_be_visible()
+    assert page.evaluate("async () => (await document.fonts.load('1em MJXTEX')).length") > 0
+
+
+def test_the_address_of_the_book_leads_to_its_front_page(visit, address):
+    page = visit(FIRST)
+    page.goto(address)
+    expect(page.locator(".pl-explorer")).to_be_visible()
+
+
+def test_search_finds_a_term(visit):
+    page = visit("search")
+    page.locator("main").get_by_role("searchbox").fill("leakage")
+    page.keyboard.press("Enter")
+    expect(page.locator("#search-results a[href*=glossary]").first).to_be_visible()
+
+
+def test_the_menu_opens_on_a_phone(visit):
+    page = visit(FIRST, viewport=PHONE)
+    page.locator(".primary-toggle:visible").click()
+    page.locator(".bd-links").get_by_role("link", name="Glossary").click()
+    expect(page.locator("article h1")).to_contain_text("Glossary")
+
+
+def test_the_download_button_saves_the_notebook(visit):
+    page = visit(FIRST)
+    page.get_by_label("Download this page").click()
+    with page.expect_download() as saving:
+        page.get_by_role("link", name=".ipynb").click()
+    assert saving.value.suggested_filename == BOOK_LESSONS[0].name
+    assert saving.value.path().read_bytes() == BOOK_LESSONS[0].read_bytes()
+
+
+def test_play_runs_a_slider_to_its_end(visit):
+    playable = [
+        lesson
+        for lesson in BOOK_LESSONS
+        for explorer in explorers(lesson)
+        if any(getattr(control, "play", False) for control in explorer.controls.values())
+    ]
+    if not playable:
+        pytest.skip("no lesson in the book has a Play button")
+    row = visit(f"lessons/{playable[0].stem}").locator(".pl-control:has(button)").first
+    slider = row.get_by_role("slider")
+    slider.press("End")
+    slider.press("ArrowLeft")
+    row.get_by_role("button", name="Play").press("Enter")
+    expect(slider).to_have_value(slider.get_attribute("max"))
+    expect(row.get_by_role("button")).to_have_text("Play")

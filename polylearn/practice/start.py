@@ -16,14 +16,14 @@ def _some_arrays() -> list[Case]:
 
 
 def centred(values: Vector) -> Vector:
-    return values - values.mean()
+    return values - np.mean(values)
 
 
 centring = Exercise(
     centred,
     _some_arrays,
     hints=[
-        "`values.mean()` is a single number.",
+        "`values.mean()`, or `np.mean(values)`, is a single number.",
         "Subtracting one number from an array subtracts it from every entry. `return` the result.",
     ],
     takeaway="One line, and no loop. Most formulas in this course turn into code just as directly.",
@@ -35,12 +35,12 @@ centring = Exercise(
     "positive, so subtract the mean from the values."
 )
 def _backwards(values: Vector) -> Vector:
-    return values.mean() - values
+    return np.mean(values) - values
 
 
 @centring.mistake("You subtracted the total. The mean is the total divided by the count.")
 def _minus_total(values: Vector) -> Vector:
-    return values - values.sum()
+    return values - np.sum(values)
 
 
 @centring.mistake("That is the mean itself. Now take it away from each of the values.")
@@ -50,7 +50,7 @@ def _just_the_mean(values: Vector) -> float:
 
 @centring.mistake("You dropped the signs. A value below the mean should come out negative.")
 def _sizes_only(values: Vector) -> Vector:
-    return np.abs(values - values.mean())
+    return np.abs(values - np.mean(values))
 
 
 def _shops() -> list[Case]:

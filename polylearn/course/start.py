@@ -8,6 +8,8 @@ from urllib.parse import quote
 
 from jupyterlab.labapp import LabApp
 
+from polylearn.datasets.reader.source import MOST_BYTES
+
 
 def lessons_folder() -> Path:
     """The course's own lessons: inside an installed package, or beside it in a checkout."""
@@ -44,6 +46,15 @@ def start(folder: Path, options: Sequence[str]) -> None:
     )
     first = min(source.glob("*.ipynb")).name
     os.chdir(folder)
-    opening = [f"--ServerApp.root_dir={folder}", f"--LabApp.default_url=/lab/tree/{quote(first)}"]
-    opening.append("--MappingKernelManager.transport_encryption=auto")
-    LabApp.launch_instance([*opening, *options])
+    # An upload travels as one message, and past Tornado's 10 MB it would vanish without a word.
+    # With room to spare, a file that is too large reaches the reader, which says so.
+    tornado = {"websocket_max_message_size": 2 * MOST_BYTES}
+    LabApp.launch_instance(
+        [
+            f"--ServerApp.root_dir={folder}",
+            f"--ServerApp.tornado_settings={tornado}",
+            f"--LabApp.default_url=/lab/tree/{quote(first)}",
+            "--MappingKernelManager.transport_encryption=auto",
+            *options,
+        ]
+    )

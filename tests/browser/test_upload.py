@@ -17,9 +17,10 @@ def upload(page, cell, path):
 
 def test_a_student_uploads_a_file_and_gets_a_report(browser, tmp_path):
     rng = np.random.default_rng(0)
+    remark = "fine" * 25_000  # takes the file past Jupyter's usual limit of 10 MB
     lines = [
-        f"site {i // 3};{(x - 5) ** 2 + rng.normal():.2f};{x:.2f};fine".replace(".", ",")
-        for i, x in enumerate(rng.uniform(0, 10, 60))
+        f"site {i // 6};{(x - 5) ** 2 + rng.normal():.2f};{x:.2f};{remark}".replace(".", ",")
+        for i, x in enumerate(rng.uniform(0, 10, 120))
     ]
     file = tmp_path / "my données.csv"
     file.write_text("\n".join([f"site;yield;{MARKUP};remark", *lines]), encoding="utf-8")

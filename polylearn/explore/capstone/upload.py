@@ -17,7 +17,7 @@ from polylearn.explore.capstone.study import Study
 from polylearn.web import ROOT_CLASSES, asset, in_book
 
 TITLE = "Study your own file"
-INVITATION = "Pick a CSV, text or Excel file of up to 10 MB. For a larger one, use read_table."
+INVITATION = "Pick a CSV, text or Excel file. On Binder or a hub, keep it under 10 MB."
 PICK = "Pick the columns. If you select no inputs, every other column of numbers is one."
 BOOK_NOTE = "In JupyterLab, an upload button appears here. Download this lesson to use it."
 RETESTED = "You have tested on this file before. If that guided this choice, the score flatters it."

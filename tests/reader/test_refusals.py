@@ -10,6 +10,7 @@ from polylearn import read_table
 from polylearn.datasets.reader import source
 
 XY = "x,y\n1,2.5\n2,4.5\n4,7.5\n"
+NAMED = "n,x,y\na,1,2.5\nb,2,4.5\nc,4,7.5\n"
 Y = [2.5, 4.5, 7.5]
 
 
@@ -25,6 +26,19 @@ Y = [2.5, 4.5, 7.5]
         ("x;y\n1;7\n5;3,400", "'3,400' on line 3.*decimal=", {"decimal": ","}, [7, 3.4]),
         ("x;y\n1;1.200\n5;3.400", "'1.200' on line 2.*decimal=", {"decimal": ","}, [1200, 3400]),
         ("x\ty\n1\t850\n5\t1.200", "'1.200' on line 3.*decimal=", {"decimal": ","}, [850, 1200]),
+        ("x;y\n3,5;1,200\n4;1,850", "'1,200' on line 2.*decimal=", {"decimal": "."}, [1200, 1850]),
+        ("x;y\n3.5;1.200\n4;1.850", "'1.200' on line 2.*decimal=", {"decimal": ","}, [1200, 1850]),
+        (
+            "x;y\n0,125;850\n4;1,200\n5;1,255",
+            "'1,200' on line 3.*decimal=",
+            {"decimal": "."},
+            [850, 1200, 1255],
+        ),
+        ("x,y\n<1,<0.5\n" + XY[4:], "'<0.5' on line 2", {"missing": ["<1", "<0.5"]}, Y),
+        (XY + "\n2.33,4.83\n1.53,2.52\n", "Line 6 holds the means", {"totals": "skip"}, Y),
+        (NAMED + "Yhteensä,7,14.5\n", "Line 5 holds the sums", {"totals": "skip"}, Y),
+        (NAMED + "Átlag,2.3333,4.8333\nSzórás,1.5,2.5", "5 holds the means", {"totals": "skip"}, Y),
+        (NAMED + "Mean,2.33,4.83\nCV,65,52", "6 stands below .* line 5", {"totals": "skip"}, Y),
         (XY + "5,9.o\n", r"'9.o' on line 5.*missing=\['9.o'\]", {"missing": ["9.o"]}, Y),
         (XY + "5,<0.1\n", "'<0.1' on line 5.*missing=", {"missing": "<0.1"}, Y),
         (XY + "5,inf\n", "'inf' on line 5", {"missing": ["inf"]}, Y),

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from unittest.mock import patch
 
 import numpy as np
 from hypothesis import given, settings
@@ -72,6 +73,23 @@ def test_aligned(table, align, gap, missing):
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     text = "\n".join((" " * gap).join(map(align, row, widths)) for row in rows)
     assert_read_back(text.encode(), names, values, 2)
+
+
+@seeded
+@given(
+    labels=st.lists(st.sampled_from(["a", "a", "a", "\nb", '"c,d"', '"e\n\nf"']), min_size=2),
+    block_rows=st.integers(1, 4),
+)
+def test_line_numbers_hold_wherever_a_block_ends(labels, block_rows):
+    text, gaps = "n,x,y\n", []
+    for i, label in enumerate(labels):
+        if i % 3 == 2:
+            gaps.append(text.count("\n") + 1 + label.startswith("\n"))
+        text += f"{label},{i}.5,{'' if i % 3 == 2 else i}\n"
+    with patch("polylearn.datasets.reader.text.BLOCK_ROWS", block_rows):
+        table = read_table(text.encode(), "y", totals="keep", quiet=True)
+    assert table.y.tolist() == [i for i in range(len(labels)) if i % 3 != 2]
+    assert table.dropped_rows == gaps
 
 
 @seeded

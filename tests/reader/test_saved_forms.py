@@ -53,6 +53,13 @@ FORMS = {
     "survey questions": "load,stretch\nHow heavy?,How long?\n" + ROWS,
     "commented header": "# by NumPy\n# load,stretch\n" + ROWS,
     "commented header, spaces": "# load stretch\n" + each_line("{} {}"),
+    "commented header, percent": "% load stretch\n" + each_line("{} {}"),
+    "settings below": CLEAN + "\nScan speed,600\nSlit,2\nOperator,Ana\n",
+    "settings below, padded": CLEAN + ",\nScan speed,600\n",
+    "summary in German": RIGS + "Mittelwert,4487.5,8.81\nStandardabweichung,5364,8.52\n",
+    "standard error": RIGS + "Mean,4487.5,8.81\nStd. Deviation,5364,8.52\nSEM,2682,4.26\n",
+    "numbering in German": "Lfd. Nr.,load,stretch\n" + each_line("{n},{},{}"),
+    "numbering in French": "N°,load,stretch\n" + each_line("{n},{},{}"),
     "comments among rows": CLEAN.replace("2400", "# 2000,5.0\n# new gauge\n2400"),
     "repeated header": CLEAN.replace("2400", "load,stretch\n2400"),
     "section heading": CLEAN.replace("2400", "Second day\n2400"),
@@ -135,6 +142,9 @@ def test_an_unusual_encoding_can_be_named():
     [
         *[(cell, -2.5) for cell in ["−2.5", "–2.5", "(2.5)", "2.5-", "-$2.50", "($2.50)", "$-2.5"]],
         *[(cell, 2.5) for cell in ["+2.5", "２．５", "25e-1", ".25E+01", "0.25D+01", "'2.5"]],
+        *[(cell, -2.5) for cell in ["\u200e-2.5", "-     2.50 €", "$   (2.50)", "-٢٫٥"]],
+        *[(cell, 12) for cell in ["12.-", "Fr. 12.–", "12.--", "12 руб."]],
+        *[(cell, 0) for cell in [" $-   ", " -   € "]],
         ("12,34,567.5", 1234567.5),
         ("1,234,567", 1234567),
     ],
@@ -143,7 +153,39 @@ def test_spellings(cell, value):
     assert read_table(f'{CLEAN}7,"{cell}"\n'.encode(), "stretch").y[-1] == value
 
 
-@pytest.mark.parametrize("cell", ["", " ", "NA", "n/a", "NaN", "NULL", ".", "-", "?", "#DIV/0!"])
+def test_the_last_column_is_the_last_with_something_in_it():
+    assert read_table(FORMS["trailing separators"].encode(), -1).y.tolist() == STRETCH
+
+
+def test_a_dash_for_no_cents_is_no_minus_sign():
+    assert read_table(b"x;y\n1;12,-\n2;13,50\n4;7,50-\n", "y").y.tolist() == [12, 13.5, -7.5]
+
+
+@pytest.mark.parametrize(
+    ("text", "y"),
+    [
+        ("x;y\n3,5;1,200\n4;1,025", [1.2, 1.025]),
+        ("x;y\n0,125;1,200\n4;1,850", [1.2, 1.85]),
+        ("x;y\n3.5;1.200\n4;1.025", [1.2, 1.025]),
+        ("x,y\n3.5,1.200\n4,2", [1.2, 2]),
+    ],
+)
+def test_three_decimals_that_the_file_bears_out(text, y):
+    assert read_table(text.encode(), "y").y.tolist() == y
+
+
+def test_the_centre_point_of_an_experiment_is_data():
+    text = "run,a,b,y\nA,10,1,5\nB,30,1,7\nC,10,3,6\nD,30,3,9\nE,20,2,8\n"
+    assert read_table(text.encode(), "y").y.tolist() == [5, 7, 6, 9, 8]
+
+
+@pytest.mark.parametrize(
+    "cell",
+    [
+        *["", " ", "NA", "n/a", "NaN", "NULL", ".", "-", "?", ".a", "+9.90000000E+37", "9.91E37"],
+        *["#DIV/0!", "#VALEUR!", "#¡DIV/0!", "#¿NOMBRE?", "#Н/Д", "#NV", "Fehler:502"],
+    ],
+)
 def test_missing_values_drop_the_row(cell):
     table = read_table(CLEAN.replace("4.25", cell).encode(), "stretch")
     assert (table.y.tolist(), table.dropped_rows) == ([3.5, 6, 21.5], [3])

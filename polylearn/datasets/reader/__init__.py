@@ -8,7 +8,7 @@ A file passes through these modules in turn:
     header      which row names the columns, and where the data starts
     grid        the cells below it, column by column
     columns     the numbers in each column (``spelling`` knows how people write one)
-    rows        which rows are data, and which are notes (``totals`` finds sums and means)
+    rows        which rows are data, and which are notes (``totals`` and ``foot`` find summaries)
     choice      the target and the features
     report      what was left out, in words
 """

@@ -17,8 +17,10 @@ _ALWAYS_LABELS = re.compile(
     r"(?i:(.*[\W_])?id|id[\W_].*|row[\W_]?names?|unnamed: 0.*)|.*[a-z]I[Dd]"
 )
 _OFTEN_LABELS = re.compile(
-    r"(?i:#|№|no\.?|nr\.?|num(ber)?|index|key|(row|obs|observation|case|record|sample|subject|"
-    r"participant|patient|respondent|student|specimen|serial|run|trial)[\W_]*(no\.?|nr|num(ber)?)?)"
+    r"(?i:#|№|n[°º]|(lfd\.? ?)?nr\.?|no\.?|l\.?p\.?|num(ber|mer)?|n[uú]m[eé]ro|index|key|"
+    r"(row|obs|observation|case|record|sample|subject|participant|patient|respondent|student|"
+    r"specimen|serial|run|trial|proben?|versuch|messung|échantillon|essai|muestra|amostra|campione)"
+    r"[\W_]*(no\.?|nr\.?|num(ber|mer)?)?)"
     r"|\.\.\.1|X"
 )
 _DATES = re.compile(r"(?i)(.*[\W_])?(date|day|datum|fecha|timestamp)([\W_].*)?")
@@ -37,6 +39,9 @@ def position_of(key: object, columns: list[Column]) -> int:
     """Where the column with this name or position is."""
     names = [column.name for column in columns]
     if isinstance(key, Integral) and not isinstance(key, bool):
+        # Counting from the end passes over the blank columns that trailing separators make.
+        while int(key) < 0 and names and not (names[-1] or columns[len(names) - 1].text.strip()):
+            names.pop()
         if not -len(names) <= int(key) < len(names):
             raise ValueError(
                 f"There is no column at position {key}. Positions count from 0, so the last of "

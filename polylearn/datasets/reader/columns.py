@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polylearn.arrays import Vector
-from polylearn.datasets.reader.grid import Grid, Integers, Mask, plain_numbers, whole_lines
+from polylearn.datasets.reader.grid import Grid, Integers, Mask
 from polylearn.datasets.reader.spelling import OTHER_MARK, STORED, is_missing, is_word, read_number
 from polylearn.progress import progress
 
@@ -18,7 +18,9 @@ _DOUBTFUL = re.compile(_BEFORE + _EITHER_WAY, re.MULTILINE)
 _TELLING = re.compile(
     rf"{_BEFORE}(?!{_EITHER_WAY})[\d' \xa0\u202f’]*+[.,].*(?<!{STORED})$", re.MULTILINE
 )
-_SWAP_MARKS = str.maketrans(".,", ",.")
+_SMALL_WHOLE = re.compile(r"^ *-?[1-9]\d{0,2} *$", re.MULTILINE)
+_PADDED = re.compile(r"[.,]\d\d0(?![\de])")
+_THREE_PLACES = re.compile(r"[.,]\d\d[1-9](?![\d.,e])")
 
 
 @dataclass
@@ -35,7 +37,8 @@ class Column:
         return ~np.isnan(self.values)
 
     def is_numeric(self, rows: Mask) -> bool:
-        return bool((self.numbers & rows).sum() >= max((self.words & rows).sum(), 1))
+        numbers, words = np.count_nonzero(self.numbers & rows), np.count_nonzero(self.words & rows)
+        return bool(numbers and numbers >= words)
 
     def cells(self, rows: Iterable[int] | Integers) -> list[str]:
         cells = self.text.split("\n")
@@ -57,17 +60,22 @@ def read_columns(
 ) -> list[Column]:
     is_text = [_is_plainly_text(*both) for both in zip(grid.texts, grid.plain, strict=True)]
     marks = [None if is_text[i] else _proven_mark(text) for i, text in enumerate(grid.texts)]
-    proven = set(marks) - {None}
-    shared = decimal or (proven.pop() if len(proven) == 1 else None)
+    proven = {mark for mark in marks if mark}
+    shared = decimal or (min(proven) if len(proven) == 1 else None)
+    # Semicolons, a workbook's text and columns that disagree all make decimal commas likely.
+    trusts_points = separator != ";" and bool(shared or (separator and not proven))
+    # Where other columns have three decimals, 1,200 is only being written to match.
+    samples = (text[:10_000] for mark, text in zip(marks, grid.texts, strict=True) if mark)
+    has_three_places = any(map(_THREE_PLACES.search, samples))
     columns = []
     for i, name in enumerate(progress(names, "Reading numbers")):
         column = Column(name, grid.texts[i], grid.plain[i], np.isnan(grid.plain[i]))
         if is_text[i]:
-            column.words &= np.array([bool(cell.strip()) for cell in column.text.split("\n")])
+            column.words &= np.fromiter(map(str.strip, column.text.split("\n")), bool)
         else:
             _read(column, marks[i] or shared or ".", missing)
             if not marks[i] and not decimal:
-                column.doubt = _doubt(column.text, shared, separator, is_split=len(proven) > 1)
+                column.doubt = _doubt(column.text, shared, trusts_points, has_three_places)
         columns.append(column)
     return columns
 
@@ -95,26 +103,34 @@ def _proven_mark(text: str) -> str | None:
     return max(OTHER_MARK, key=votes.count) if votes else None
 
 
-def _doubt(text: str, shared: str | None, separator: str | None, is_split: bool) -> int | None:
-    """The first row such as 1,200 or 1.200, unless something in the file says which it is."""
-    if separator == ";" and shared == "." and "," in text:
-        shared = None  # semicolons speak for decimal commas, against the other columns
-    if shared or not ("." in text or "," in text):
+def _doubt(
+    text: str, shared: str | None, trusts_points: bool, has_three_places: bool
+) -> int | None:
+    """The first row such as 1,200 or 1.200, unless something in the file says which it is.
+
+    ``shared`` is the decimal mark of the other columns.
+    """
+    match = _DOUBTFUL.search(text) if "." in text or "," in text else None
+    if not match:
         return None
-    # A point is a decimal point, except where decimal commas are likely, in a workbook's text,
-    # or where 1.200 stands beside 850: what pads one number with zeros would pad the other.
-    is_suspect = separator in (";", None) or is_split or "," in text
-    if not is_suspect and "0\n" in text + "\n" and re.search(r"(?m)^ *-?\d{1,3} *$", text):
-        is_suspect = bool(re.search(r"(?m)\.\d\d0$", text))
-    match = _DOUBTFUL.search(text) if is_suspect else None
-    return text.count("\n", 0, match.start()) if match else None
+    written = "," if "," in text else "."
+    if shared == OTHER_MARK[written]:  # so it parts the thousands
+        is_settled = trusts_points or shared == ","
+    elif shared == "." and trusts_points:
+        is_settled = True
+    elif _PADDED.search(text) and _SMALL_WHOLE.search(text):
+        is_settled = False  # what pads 1.2 with zeros would pad the 850 beside it
+    elif written == "." and trusts_points:
+        is_settled = True
+    else:  # a third decimal that is always 0 is more like round thousands
+        is_settled = bool(shared and (has_three_places or _THREE_PLACES.search(text)))
+    return None if is_settled else text.count("\n", 0, match.start())
 
 
 def _read(column: Column, mark: str, missing: Collection[str]) -> None:
     """Fill in what is not spelled the plain way."""
-    if mark == "," and ("," in column.text or "." in column.text):
-        pieces = (piece.translate(_SWAP_MARKS) for piece in whole_lines(column.text + "\n"))
-        column.values = np.concatenate([plain_numbers(p.split("\n")[:-1]) for p in pieces])
+    if (other := OTHER_MARK[mark]) in column.text:
+        column.values[[other in cell for cell in column.text.split("\n")]] = np.nan
     rows = np.flatnonzero(np.isnan(column.values))
     cells = column.cells(rows.tolist()) if len(rows) else []
     distinct = dict(zip(reversed(cells), rows[::-1].tolist(), strict=True))
@@ -131,6 +147,9 @@ def _read(column: Column, mark: str, missing: Collection[str]) -> None:
     column.values[rows] = [values.get(cell, np.nan) for cell in cells]
     column.words[:] = False
     column.words[rows] = [cell in words for cell in cells]
+    # Lab instruments write 9.9E37 for a reading off the scale, and 9.91E37 for none.
+    size = np.abs(column.values)
+    column.values[(size > 9.89e37) & (size < 9.92e37)] = np.nan
     for code in missing:
         if number := read_number(code, mark) or read_number(code, OTHER_MARK[mark]):
             column.values[column.values == number.value] = np.nan

@@ -1,6 +1,6 @@
 """A table's cells, gathered a block of rows at a time and stored column by column."""
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple, TypeAlias
 
@@ -15,6 +15,7 @@ Integers: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
 TOP_ROWS = 1000  # the layout of a file is judged from this many rows
+COMMENT_MARKS = ("#", "##", "//", "%")
 BLOCK_ROWS = 500  # few enough to stay in the processor's cache
 
 
@@ -25,13 +26,13 @@ class Row(NamedTuple):
 
     @property
     def is_comment(self) -> bool:
-        return self.cells[0].lstrip().partition(" ")[0] in ("#", "##", "//", "%")
+        return self.cells[0].lstrip().partition(" ")[0] in COMMENT_MARKS
 
 
 class Block(NamedTuple):
     lines: Integers
     lengths: Integers  # how many cells each row had before it was padded
-    columns: Sequence[Sequence[str]]
+    columns: Sequence[Sequence[str]]  # no cell has a line end in it
 
 
 @dataclass
@@ -40,7 +41,7 @@ class Grid:
     lengths: Integers
     # Each column is one string with a cell to a line: a tenth of the memory of a list.
     texts: list[str]
-    plain: list[Vector]
+    plain: list[Vector]  # with a point or a comma taken as decimal, and NaN for all else
 
 
 def block_of(rows: Iterable[Row], width: int) -> Block:
@@ -56,7 +57,8 @@ def block_of(rows: Iterable[Row], width: int) -> Block:
         lines.append(line)
         lengths.append(len(cells))
         table.append(cells if len(cells) == width else (cells + [""] * width)[:width])
-    return Block(np.array(lines), np.array(lengths), list(zip(*table, strict=True)))
+    columns = [[cell.replace("\n", " ") for cell in cells] for cells in zip(*table, strict=True)]
+    return Block(np.array(lines), np.array(lengths), columns)
 
 
 def gather(blocks: Iterable[Block], width: int) -> Grid:
@@ -69,8 +71,10 @@ def gather(blocks: Iterable[Block], width: int) -> Grid:
         lines.append(block.lines)
         lengths.append(block.lengths)
         for position, cells in enumerate(block.columns):
-            texts[position].append(_one_to_a_line(cells))
-            plain[position].append(plain_numbers(cells))
+            text = "\n".join(cells)
+            texts[position].append(text)
+            pointed = text.replace(",", ".").split("\n") if "," in text else cells
+            plain[position].append(_plain_numbers(pointed))
     if not lines:
         raise ValueError("The file has no rows of data.")
     # Popping frees each column's pieces as soon as they are joined.
@@ -82,27 +86,11 @@ def gather(blocks: Iterable[Block], width: int) -> Grid:
     )
 
 
-def plain_numbers(cells: Sequence[str]) -> Vector:
+def _plain_numbers(cells: Sequence[str]) -> Vector:
     """The cells that Python itself would take for numbers, and NaN for the rest."""
     values = np.empty(len(cells))
     try_array(cells, values, on_fail=np.nan, inf=np.nan)
     return values
-
-
-def whole_lines(text: str, size: int = 2**16) -> Iterator[str]:
-    """The text in pieces that end where lines do, to spare a second copy of it all."""
-    start = 0
-    while start < len(text):
-        end = text.find("\n", start + size) + 1 or len(text)
-        yield text[start:end]
-        start = end
-
-
-def _one_to_a_line(cells: Sequence[str]) -> str:
-    text = "\n".join(cells)
-    if text.count("\n") >= len(cells):
-        return "\n".join(cell.replace("\n", " ") for cell in cells)
-    return text
 
 
 def _too_long(row: Row, width: int) -> str:

@@ -3,10 +3,11 @@
 import re
 from collections import Counter
 from itertools import pairwise
+from random import Random
 from typing import NamedTuple
 from unicodedata import normalize
 
-from polylearn.datasets.reader.grid import Row
+from polylearn.datasets.reader.grid import COMMENT_MARKS, Row
 from polylearn.datasets.reader.source import check_cells
 from polylearn.datasets.reader.spelling import STORED, is_number, is_word
 
@@ -36,7 +37,8 @@ def find_header(
     if not body:
         raise ValueError(
             f"The file has no rows of numbers. Line {rows[-1].line} reads {rows[-1].cells[:12]}. "
-            "If it was cut in the wrong places, pass separator=';' or whichever the file uses."
+            "Units belong in the names, not the cells. If the line was cut in the wrong places, "
+            "pass separator=';' or whichever the file uses."
         )
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
     check_cells(len(body), width)
@@ -88,7 +90,8 @@ def _some(cells: list[str]) -> list[str]:
 def _numeric_positions(rows: list[Row], width: int) -> list[int]:
     """The columns that have a number in most rows or, failing that, in some."""
     positions = [p for p in range(width) if p < 30 or p >= width - 30]
-    counts = {p: sum(is_number(row.cells[p]) for row in rows) for p in positions}
+    sample = rows if len(rows) <= 60 else Random(0).sample(rows, 60)
+    counts = {p: sum(is_number(row.cells[p]) for row in sample) for p in positions}
     return [p for p in positions if 2 * counts[p] > max(counts.values())]
 
 
@@ -101,6 +104,11 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
     return 2 * sum(map(is_number, cells)) > len(cells) and not any(map(is_word, cells))
 
 
+def _has_reading(row: Row, numeric: list[int]) -> bool:
+    """Whether a row has a number, or a bound such as <0.1, where the numbers stand."""
+    return any(is_number(cell.lstrip(" <>≤≥")) for cell in _under(row, numeric))
+
+
 def _is_full(row: Row, width: int) -> bool:
     return len(row.cells) == width and sum(bool(c.strip()) for c in row.cells) * 2 > width
 
@@ -108,7 +116,7 @@ def _is_full(row: Row, width: int) -> bool:
 def _is_subheading(row: Row, numeric: list[int]) -> bool:
     """Whether a row just under the names is units, a description or a ruled line."""
     cells = _under(row, numeric)
-    if any(map(is_number, cells)):
+    if _has_reading(row, numeric):
         return False
     has_text = any(is_word(cell) or cell.strip() in ("%", "$", "€", "£", "°") for cell in cells)
     return has_text or all(map(_RULE.fullmatch, row.cells))
@@ -132,7 +140,7 @@ def _names_row(above: list[Row], numeric: list[int], width: int, target: object)
     fitting = fitting or [row for row in wordy[-1:] if len(_uncommented(row, width)) == width]
     if len(fitting) > 1 and is_units(fitting[-1]) and fitting[-2].line + 1 == fitting[-1].line:
         fitting.pop()
-    fitting = [row for row in fitting if not any(map(is_number, _under(row, numeric)))] or fitting
+    fitting = [row for row in fitting if not _has_reading(row, numeric)] or fitting
     names = max(reversed(fitting), key=size, default=None)
     if names and names is above[-1]:
         _check_not_data(names, numeric, target)
@@ -140,9 +148,9 @@ def _names_row(above: list[Row], numeric: list[int], width: int, target: object)
 
 
 def _uncommented(row: Row, width: int) -> list[str]:
-    """A row's cells without the # that NumPy and gnuplot put before a header."""
+    """A row's cells without the # or % that NumPy, gnuplot and MATLAB put before a header."""
     first, *rest = row.cells
-    if first.strip() == "#":
+    if first.strip() in COMMENT_MARKS:
         return rest if len(rest) == width else row.cells
     return [first.removeprefix("#"), *rest]
 

@@ -12,6 +12,7 @@ if TYPE_CHECKING:
     from _csv import Reader
 
 SEPARATORS = "\t;|, "  # the first wins a tie
+_DIGIT = re.compile(r"\d")
 
 
 def parse(lines: Iterable[str], separator: str) -> "Reader":
@@ -25,13 +26,14 @@ def find_separator(lines: list[str]) -> str:
     """
     if lines and (hint := re.match(r'"?sep=(.)', lines[0], re.IGNORECASE)):  # meant for Excel
         return hint[1]
-    figures = [line for line in lines if re.search(r"\d", line) and line[0] != "#"][-50:]
+    figures = [line for line in filter(_DIGIT.search, lines) if line[0] != "#"][-50:]
 
     def score(separator: str) -> int:
         rows = (row for line in figures for row in parse([line[:1000]], separator))
-        return sum(_worth(cell.strip()) for cell in chain(*rows) if re.search(r"\d", cell))
+        return sum(_worth(cell.strip()) for cell in chain(*rows) if _DIGIT.search(cell))
 
-    best = max([s for s in SEPARATORS if s in "".join(figures or lines)] or ",", key=score)
+    present = [s for s in SEPARATORS if s in "".join(figures or lines)] or [","]
+    best = max(present, key=score) if len(present) > 1 else present[0]
     # Tabs that were typed to line things up vary in number, while the values do not.
     tabbed = [line for line in figures if "\t" in line]
     tabs, words = {line.count("\t") for line in tabbed}, {len(line.split()) for line in tabbed}

@@ -10,21 +10,27 @@ OTHER_MARK = {".": ",", ",": "."}
 # A number that a workbook stores is beyond doubt. Written 1.234e0, it cannot be taken for 1,234.
 STORED = "e0"
 
-_DASHES = str.maketrans("−–—‐‑’", "-----'")
-_SYMBOL = r"(?:[%‰$€£¥₹₩₽₺₪]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|kr\.?|zł|Kč)"
+# Dashes, curly and Arabic marks, and the unseen characters that pasted text brings along.
+_PLAIN_SIGNS = str.maketrans("−–—‐‑’٫٬", "-----'.'", "\u200b\u200e\u200f\u061c\ufeff")
+_SYMBOL = (
+    r"(?:[%‰$€£¥₹₩₽₺₪₴฿₫₱₦]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN"
+    r"|(?:kr|Fr|Rs|руб)\.?|р\.|zł|Kč|Ft|lei)"
+)
 _NO_VALUE = re.compile(
-    r"[\W_]*+(?:n[./ ]?[ad]|nan|nat|null|none|nil|missing|unknown|not available|k\.a)?[\W_]*+"
-    r"|#(?:div/0|value|ref|name|num|null|spill|calc|nv|wert)[!?]?|err:\d+",
+    r"[\W_]*+(?:n[./ ]?[adv]|nan|nat|null|none|nil|missing|unknown|not available|k\.a)?[\W_]*+"
+    r"|\.[a-z]"  # Stata's and SAS's
+    r"|#[¡¿]?[^\W\d]+(?:/0)?[!?]|#\w/\w|#(?:div/0|value|ref|name|num)|(?:err|fehler) ?:\d+",
     re.IGNORECASE,
 )
+_ACCOUNTANTS_ZERO = re.compile(rf"{_SYMBOL} *-|- *{_SYMBOL}")
 
 
 def _pattern(mark: str) -> re.Pattern[str]:
     gap = f"[{OTHER_MARK[mark]} ']"
     grouped = rf"[1-9]\d{{0,2}}(?:{gap}\d{{3}})+|[1-9]\d?(?:{gap}\d\d)+{gap}\d{{3}}"  # or 12,34,567
     return re.compile(
-        rf"""'?(?P<before>[-+(]?\ ?(?:{_SYMBOL}\ ?)?[-+(]?)
-        (?=[.,]?\d)(?:(?P<whole>{grouped}|\d*)(?:[{mark}](?P<fraction>\d*))?
+        rf"""'?(?P<before>[-+(]?\ *+(?:{_SYMBOL}\ *+)?[-+(]?)
+        (?=[.,]?\d)(?:(?P<whole>{grouped}|\d*)(?:[{mark}](?:--?|(?P<fraction>\d*)))?  # 12,- is 12
                      |(?P<scientific>\d*[.,]?\d*(?:[eE][-+]?\d+|D[-+]\d+)))
         (?P<after>[-)]?\ ?{_SYMBOL}?[-)]?)""",
         re.VERBOSE,
@@ -32,6 +38,7 @@ def _pattern(mark: str) -> re.Pattern[str]:
 
 
 _NUMBER = {mark: _pattern(mark) for mark in OTHER_MARK}
+_SIGN = re.compile(r"[-+()]")
 _SIGNS = {("", ""): 1, ("+", ""): 1, ("-", ""): -1, ("", "-"): -1, ("(", ")"): -1}
 
 
@@ -45,14 +52,16 @@ def read_number(cell: str, mark: str) -> Number | None:
     if not cell.isascii():
         # Folding would also turn 10² into 102, so digits are left alone.
         cell = "".join(c if c.isnumeric() else normalize("NFKC", c) for c in cell)
-        cell = cell.translate(_DASHES)
-    match = _NUMBER[mark].fullmatch(cell.strip())
+        cell = cell.translate(_PLAIN_SIGNS)
+    cell = cell.strip()
+    match = _NUMBER[mark].fullmatch(cell)
     if not match:
-        return None
+        is_zero = _ACCOUNTANTS_ZERO.fullmatch(cell) and "%" not in cell
+        return Number(0.0, cell.strip("- ")) if is_zero else None
     before, whole, fraction, scientific, after = match.groups("")
-    signs = re.sub(r"[^-+(]", "", before), re.sub(r"[^-)]", "", after)
+    signs = "".join(_SIGN.findall(before)), "".join(_SIGN.findall(after))
     digits = scientific.replace(",", ".").replace("D", "e")
-    value = float(digits or re.sub(r"\D", "", whole) + "." + fraction)
+    value = float(digits or "".join(filter(str.isdecimal, whole)) + "." + fraction)
     if signs not in _SIGNS or not isfinite(value):
         return None
     return Number(_SIGNS[signs] * value, (before + after).strip("-+() "))
@@ -61,7 +70,7 @@ def read_number(cell: str, mark: str) -> Number | None:
 @lru_cache(maxsize=4096)
 def is_number(cell: str) -> bool:
     """Whether a cell is a number with either decimal mark."""
-    return any(read_number(cell, mark) for mark in OTHER_MARK)
+    return bool(read_number(cell, ".") or read_number(cell, ","))
 
 
 def is_missing(cell: str) -> bool:

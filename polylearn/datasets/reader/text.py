@@ -3,12 +3,12 @@
 import csv
 import io
 from collections.abc import Collection, Iterator, Sequence
-from itertools import chain, count, islice, takewhile
+from itertools import count, islice, takewhile
 
 import numpy as np
 
 from polylearn.datasets.reader.aligned import line_cutter
-from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of, whole_lines
+from polylearn.datasets.reader.grid import BLOCK_ROWS, TOP_ROWS, Block, Row, block_of
 from polylearn.datasets.reader.separator import find_separator, parse
 from polylearn.datasets.reader.source import check_cells
 from polylearn.datasets.reader.spelling import is_number
@@ -23,38 +23,52 @@ class TextFile:
     def __init__(
         self, content: bytes, encoding: str | None, separator: str | None, skip: Collection[int]
     ) -> None:
-        self._text = _decode(content, encoding).replace("\0", "").strip("\ufeff\x1a")
-        if "\r" in self._text:
-            self._text = self._text.replace("\r\n", "\n").replace("\r", "\n")
-        self._skip = skip
+        text = _decode(content, encoding).replace("\0", "").strip("\ufeff\x1a")
+        if "\r" in text:
+            text = text.replace("\r\n", "\n").replace("\r", "\n")
+        if skip:
+            lines = enumerate(text.split("\n"), 1)
+            text = "\n".join("" if number in skip else line for number, line in lines)
+        self._text = text if text.endswith("\n") else text + "\n"
         top = list(islice(self._lines(), TOP_ROWS))
         self.separator = separator or find_separator(top)
         self._cut = line_cutter(top) if self.separator == " " else None
         rows = takewhile(lambda row: row.line <= len(top), self._rows(self._lines(), 1))
-        self.top = [row._replace(is_quoted=top[row.line - 1][0] == '"') for row in rows]
+        self.top = [Row(line, cells, top[line - 1][0] == '"') for line, cells, _ in rows]
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from line ``start`` on."""
-        height = self._text.count("\n") - start + 1
-        check_cells(height, width)
-        lines = islice(self._lines(), start - 1, None)
-        batches = iter(lambda: list(islice(lines, BLOCK_ROWS)), [])
-        for batch in progress(batches, "Reading", height // BLOCK_ROWS + 1):
-            if columns := self._regular_columns(batch, width):
-                yield Block(start + np.arange(len(batch)), np.full(len(batch), width), columns)
-                start += len(batch)
+        check_cells(self._text.count("\n") - start + 1, width)
+        size = 8 * width * BLOCK_ROWS  # a cell takes about eight characters
+        place = self._after(0, start - 1)
+        for end in progress(range(size, len(self._text) + size, size), "Reading"):
+            piece = self._piece(place, end)
+            if not piece:  # the rows before it ran on this far
+                continue
+            if columns := self._regular_columns(piece, width):
+                height = len(columns[0])
+                yield Block(start + np.arange(height), np.full(height, width), columns)
+                place += len(piece)
             else:
-                # A quoted cell may run on past the batch, so this counts rows and not lines.
-                rows = list(islice(self._rows(chain(batch, lines), start), len(batch)))
+                # A quoted cell may run on past the piece, so this counts rows and not lines.
+                rows = list(islice(self._rows(self._lines(place), start), piece.count("\n")))
                 yield block_of(rows, width)
-                start = rows[-1].line + 1 + "".join(rows[-1].cells).count("\n")
+                height = rows[-1].line + 1 + "".join(rows[-1].cells).count("\n") - start
+                place = self._after(place, height)
+            start += height
 
-    def _lines(self) -> Iterator[str]:
-        """Every line, with its line end. Those to be skipped are blank."""
-        lines = chain.from_iterable(map(io.StringIO, whole_lines(self._text)))
-        if not self._skip:
-            return lines
-        return ("\n" if number in self._skip else line for number, line in enumerate(lines, 1))
+    def _piece(self, place: int, end: int) -> str:
+        """The text from ``place`` to the first line end at or after ``end``."""
+        return self._text[place : self._text.find("\n", end) + 1 or None]
+
+    def _lines(self, place: int = 0) -> Iterator[str]:
+        """The lines from ``place`` on, with their ends, and without a copy of the whole text."""
+        while piece := self._piece(place, place + 2**14):
+            yield from io.StringIO(piece)
+            place += len(piece)
+
+    def _after(self, place: int, lines: int) -> int:
+        return place + sum(map(len, islice(self._lines(place), lines)))
 
     def _rows(self, lines: Iterator[str], start: int) -> Iterator[Row]:
         if self._cut:
@@ -79,14 +93,14 @@ class TextFile:
         hidden = (line.split(self.separator) for cell in cells for line in cell.split("\n")[1:])
         return any(len(row) >= max(len(cells), 2) and any(map(is_number, row)) for row in hidden)
 
-    def _regular_columns(self, lines: list[str], width: int) -> Sequence[Sequence[str]] | None:
+    def _regular_columns(self, piece: str, width: int) -> Sequence[Sequence[str]] | None:
         """The columns of lines that each hold one full row, cut without a loop over the rows."""
-        text = self.separator.join(lines)
-        if not self._cut and '"' not in text:
-            cells = text.split(self.separator)
-            last = "".join(cells[width - 1 :: width]).split("\n")[:-1]
-            is_regular = len(cells) == width * len(lines) and len(last) == len(lines)
-            return [*(cells[i::width] for i in range(width - 1)), last] if is_regular else None
+        if not self._cut and '"' not in piece:
+            # Each line end becomes a cell, so in a regular piece they form a column of their own.
+            cells = piece.replace("\n", "\n".join([self.separator] * 2)).split(self.separator)
+            *columns, ends = (cells[i : -1 : width + 1] for i in range(width + 1))
+            return columns if ends == ["\n"] * piece.count("\n") else None
+        lines = list(io.StringIO(piece))
         try:
             rows = list(map(self._cut, lines) if self._cut else parse(lines, self.separator))
         except csv.Error:

@@ -9,14 +9,21 @@ from typing import Any
 import numpy as np
 
 from polylearn.datasets.reader.columns import Column
+from polylearn.datasets.reader.foot import suspect_rows
 from polylearn.datasets.reader.grid import Integers, Mask
 
-_TOTAL = r"(?:grand |sub-?)?total(?:s|e|es)?|sum|summe|gesamt|somme|suma|totaal|итого|合计|合計"
+_TOTAL = (
+    r"(?:grand |sub-?)?total(?:s|e|es|t)?|sum|summe|gesamt|somme|summa|suma|totaal|razem|celkem"
+    r"|итого|合计|合計"
+)
 _STATISTICS: dict[str, Callable[..., Any]] = {
     rf"(?:.* )?(?:{_TOTAL})(?: .*\w\)?)?|all|overall": np.sum,
-    r"(?:overall )?(?:mean|average|avg|mittelwert|moyenne|media|promedio)s?": np.mean,
+    r"(?:overall )?(?:mean|average|avg|mittelwert|moyenne|m[eé]dia|promedio)s?"
+    r"|durchschnitt|gemiddelde|średnia|среднее|平均": np.mean,
     r"median": np.median,
-    r"sd|st\.?d\.?(?: ?dev)?|standard deviation": lambda values: np.std(values, ddof=1),
+    r"sd|st\.?d\.?(?: ?dev)?|(?:standard|std\.?) deviation|standardabweichung|[eé]cart.type"
+    r"|desvio.padrão|desviación estándar": lambda values: np.std(values, ddof=1),
+    r"sem|(?:standard|std\.?) error": lambda values: np.std(values, ddof=1) / len(values) ** 0.5,
     r"var|variance": lambda values: np.var(values, ddof=1),
     r"min|minimum": np.min,
     r"max|maximum": np.max,
@@ -54,8 +61,9 @@ def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) 
             totals += rows
         elif is_total or (is_at_foot and len(rows) == 1):
             doubtful += [(row, f"is labelled {label!r}") for row in rows]
-    if last_plain >= 3 and (verdict := _unlabelled_total(columns, numeric, plain, lines)):
-        doubtful.append((int(last_plain), verdict))
+    doubtful += suspect_rows(
+        columns, numeric, np.flatnonzero(plain), lines, max(totals, default=-1)
+    )
     if doubtful and not skip:
         row, why = doubtful[0]
         raise ValueError(
@@ -93,27 +101,3 @@ def _agrees(
             roundings = [exact, *(np.round(exact, digits) for digits in range(4))]
             verdicts.append(any(isclose(column.values[row], r, rel_tol=1e-4) for r in roundings))
     return 2 * sum(verdicts) > len(verdicts)
-
-
-def _unlabelled_total(
-    columns: list[Column], numeric: list[Column], plain: Mask, lines: Integers
-) -> str | None:
-    """What is suspect about the last row, if its numbers are sums or means of their columns."""
-    *_, previous, last = np.flatnonzero(plain)[-2:]
-    filled = [c for c in numeric if not np.isnan(c.values[last]) and c.values[last] != 0]
-    has_gap = lines[last] > lines[previous] + 1 or any(
-        (c.numbers | c.words)[[previous, last]].tolist() == [True, False] for c in columns
-    )
-    # The centre point of an experiment is a mean too, so a mean must also be set apart.
-    statistics: dict[str, Callable[..., Any]] = {"sums": np.nansum, "means": np.nanmean}
-    for name, statistic in statistics.items():
-        above = (column.values[:last][plain[:last]] for column in filled)
-        agreeing = sum(
-            not np.isnan(values).all() and isclose(c.values[last], statistic(values), rel_tol=1e-4)
-            for c, values in zip(filled, above, strict=True)
-        )
-        if agreeing >= 2 and 2 * agreeing > len(filled):
-            return f"holds the {name} of the rows above it"
-        if not has_gap:
-            break
-    return None

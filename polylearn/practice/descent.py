@@ -222,7 +222,8 @@ quiz = Quiz(
         ],
     ),
     Question(
-        "A bowl's gentlest curvature is 0.5 and its sharpest is 10. Which learning rates converge?",
+        "A bowl's gentlest curvature is 0.5 and its sharpest is 10. What is the whole range of "
+        "learning rates that converge?",
         right=(
             "Those below 0.2",
             "The sharpest direction sets the limit, 2/10. There a step multiplies the gap by "

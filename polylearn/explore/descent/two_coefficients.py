@@ -161,7 +161,7 @@ def batch_sizes(rows: Rows) -> Explorer:
         elif rises < 0.1:
             sentence = "Each batch points roughly downhill, and an epoch now buys several steps."
         else:
-            sentence = "It gets near the bottom early, then jitters: each batch pulls its own way."
+            sentence = "It gets near the bottom, then jitters: each batch pulls its own way."
         return Frame(
             trail(*walk.weights.T),
             [Curve(walk.epochs, walk.loss, LOSS.but(width=1.2))],

@@ -142,6 +142,19 @@ def test_a_tested_row_has_no_say_in_its_own_prediction(rows):
     assert after.baseline[0] == pytest.approx(before.baseline[0])
 
 
+def test_no_mix_is_divided_from_its_rounded_copy(names):
+    study = names["second_try"]
+    gaps = np.abs(study.test.rows.X[:, None, :7] - study.rows.X[:, :7])
+    assert gaps.max(axis=2).min() > 1
+
+
+@pytest.mark.parametrize("rows", [8, 400])
+def test_a_tiny_table_says_how_little_it_can_show(rows):
+    text = " ".join(repr(ModelReport(Study(normal(rows), normal(rows, seed=1)))).split())
+    for caveat in ["This method", "a real effect can be missed", "could hide one"]:
+        assert (caveat in text) == (rows == 8)
+
+
 def test_groups_and_pasted_copies_cannot_pass_noise_off_as_signal():
     X, y = np.repeat(normal(40, 8), 5, axis=0), np.repeat(normal(40, seed=1), 5)
     assert Study(X, noisy(y, 0.01)).model.degree > 1

@@ -15,6 +15,9 @@ from polylearn.scores import mse
 
 Cells = list[list[str]]
 
+# With fewer independent rows than this, the standard errors are themselves little to go on.
+FEW_GROUPS = 20
+
 
 def the_data(study: Study) -> list[str]:
     """Which rows and columns were used, and how they were divided."""
@@ -51,7 +54,10 @@ def the_choice(study: Study) -> list[str]:
     )
     if search is selection.lasso:
         used = np.count_nonzero(model.weights_)
-        said.append(f"The lasso clearly beat ridge, keeping {used} of {len(model.weights_)} terms.")
+        said.append(
+            f"The lasso beat ridge by over a standard error, keeping {used} of "
+            f"{len(model.weights_)} terms."
+        )
     else:
         said.append("The lasso was not clearly better than ridge.")
     said.append(
@@ -70,7 +76,9 @@ def the_choice(study: Study) -> list[str]:
 def the_scores(study: Study) -> Cells:
     """The test errors of the model and of the baseline, under a row of headings."""
     test = study.test
-    errors = {"This model": test.predicted, "Predict the mean": test.baseline}
+    # Nesting scores the way of choosing, and its folds may each have chosen another model.
+    scored = "This method" if study.nested else "This model"
+    errors = {scored: test.predicted, "Predict the mean": test.baseline}
     scores = {name: mse(test.rows.y, predicted) for name, predicted in errors.items()}
     unit = study.table.units.get(study.table.target_name)
     return [
@@ -87,8 +95,11 @@ def the_test(study: Study) -> list[str]:
         said = [
             f"With only {study.group_count} {'groups' if study.grouped else 'rows'}, none could "
             "be spared for a test set. These errors come from nested cross-validation: each row "
-            "was predicted by a model chosen and fitted without it."
+            "was predicted by a model chosen and fitted without it, which may differ from the "
+            "choice above."
         ]
+        if study.group_count < FEW_GROUPS:
+            said.append("With so few, a real effect can be missed, and a large gain can be luck.")
     else:
         said = [f"The {len(test.rows):,} test rows had no part in choosing or fitting the model."]
     gain = baseline - squares

@@ -22,6 +22,7 @@ from polylearn.web import ROOT_CLASSES, asset
 Block = str | Cells | Picture
 
 LONGEST_OPEN_TABLE = 12
+FEWEST_TO_SHOW_A_PATTERN = 50
 
 
 class ModelReport:
@@ -81,7 +82,10 @@ def _residuals(study: Study) -> list[Block]:
         against(test.predicted, f"predicted {target}"),
         against(suspect.values, with_unit(table, suspect.name)),
     )
-    said = reading_of(suspect) if suspect.clear else "No input shows a clear pattern."
+    caveat = ", though so small a test could hide one" * (
+        len(set(test.groups)) < FEWEST_TO_SHOW_A_PATTERN
+    )
+    said = reading_of(suspect) if suspect.clear else f"No input shows a clear pattern{caveat}."
     if len(patterns) > 1:
         said += f" The second picture has the input with the strongest sign of one, {suspect.name}."
     if len(drawn) < len(test.rows):

@@ -21,6 +21,7 @@ from benchmarks.measure import (
     timed,
 )
 from polylearn.datasets.reader.source import MOST_BYTES
+from polylearn.datasets.reader.spelling import is_number
 
 
 def measurements(rows: int, columns: int = 6) -> pd.DataFrame:
@@ -37,6 +38,7 @@ def survey(rows: int) -> pd.DataFrame:
 
 
 def ours(path: Path) -> Any:
+    is_number.cache_clear()  # a student reads a file once, so repeats must not remember its cells
     table = pl.read_table(path, "y", quiet=True)
     return np.column_stack([table.X, table.y])
 

@@ -5,7 +5,7 @@ from typing import Any
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from polylearn.book import buttons, running
+from polylearn.book import buttons, reference, running
 from polylearn.book.links import UnlinkDroppedPages
 
 
@@ -19,5 +19,6 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("config-inited", buttons.wait_for_an_address)
     # The theme adds its buttons at priority 501.
     app.connect("html-page-context", buttons.launch_only_notebook_files, priority=400)
+    app.connect("autodoc-process-signature", reference.hide_unknown_settings)
     app.add_post_transform(UnlinkDroppedPages)
     return {"parallel_read_safe": True}

@@ -81,7 +81,7 @@ def diamond_and_circle(X: ArrayLike, y: ArrayLike, names: Sequence[str]) -> Expl
 
 
 def _panel(pair: Pair, bowl: Bowl, region: Region, largest_budget: float) -> Panel:
-    # One scale for both axes keeps the circle round; the view leans toward the minimum.
+    # One scale for both axes keeps the circle round; the view leans towards the minimum.
     reach = 1.12 * largest_budget
     xlim, ylim = [(middle - reach, middle + reach) for middle in bowl.minimum / 10]
     alt = f"Contours of the SSE over two weights, and the region allowed by {region.title}."

@@ -139,7 +139,7 @@ def one_outlier(rows: Rows, curve: Any) -> Explorer:
 
 
 def _squares(panel: Panel, x: Vector, y: Vector, predicted: Vector) -> Rectangles:
-    """A box on each residual that is square on the screen, and opens toward the middle."""
+    """A box on each residual that is square on the screen, and opens towards the middle."""
     xlim, ylim = panel.axes.get_xlim(), panel.axes.get_ylim()
     side = np.abs(y - predicted) * panel.shape * np.ptp(xlim) / np.ptp(ylim)
     return Rectangles(x, y, x + np.copysign(side, np.mean(xlim) - x), predicted, SQUARE)

@@ -69,6 +69,22 @@ def _no_brackets(b: Vector, lam: float, n: int) -> Vector:
     return lasso_weights(b, lam * n**2, n)
 
 
+@thresholding.mistake(
+    "`if` and Python's `max` can judge only one number, and `b` is a whole array. Loop over its "
+    "entries, or use `np.maximum`, which works entry by entry."
+)
+def _all_at_once(b: Vector, lam: float, n: int) -> Vector:
+    return b - lam / (2 * n) if b > lam / (2 * n) else 0 * b
+
+
+@thresholding.mistake(
+    "`np.max` finds the one largest entry, so every weight got the same size. `np.maximum` "
+    "compares each entry with 0."
+)
+def _one_maximum(b: Vector, lam: float, n: int) -> Vector:
+    return np.array(np.sign(b) * np.max(np.abs(b) - lam / (2 * n), 0))
+
+
 def _standardised_problems() -> list[Case]:
     by_hand = np.array([[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]])
     cases: list[Case] = [(by_hand, np.array([3.0, 9.0, 1.0, 7.0]))]
@@ -182,11 +198,16 @@ def _strictly_more(studies: Sequence[Rows], lam: float) -> Indices:
     return np.flatnonzero(np.mean(_weights_by_study(studies, lam) != 0, axis=0) > 0.75)
 
 
+@stability.mistake("That is the right mask. `np.flatnonzero` turns a mask into positions.")
+def _mask(studies: Sequence[Rows], lam: float) -> list[bool]:
+    return list(np.mean(_weights_by_study(studies, lam) != 0, axis=0) >= 0.75)
+
+
 quiz = Quiz(
     Question(
         "Three uncorrelated, standardised features have least-squares weights 5, −2 and 0.5. "
         "The lasso's threshold is 1. What are its weights?",
-        right=("4, −1 and 0", "Every weight moves 1 toward zero, and stops if it gets there."),
+        right=("4, −1 and 0", "Every weight moves 1 towards zero, and stops if it gets there."),
         wrong=[
             (
                 "5, −2 and 0",
@@ -219,7 +240,7 @@ quiz = Quiz(
         "You have 100 rows and 80 features, and expect nearly all of them to matter a little. "
         "Which is the best first guess?",
         right=(
-            "Ridge",
+            "Ridge regression",
             "It suits many small effects. Still check the guess on validation rows.",
         ),
         wrong=[
@@ -237,7 +258,7 @@ quiz = Quiz(
     Question(
         "What does the name L1 refer to?",
         right=(
-            "The penalty, Σ|w|.",
+            "The lasso's penalty on the weights, Σ|w|.",
             "L1 and L2 name ways to measure the size of the weights. The lasso and ridge both "
             "add their penalty to the same SSE.",
         ),

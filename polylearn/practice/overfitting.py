@@ -178,7 +178,7 @@ quiz = Quiz(
         "A polynomial of degree 11 passes exactly through all 12 of your noisy training rows. "
         "What does its training error of 0 tell you about new rows?",
         right=(
-            "Next to nothing.",
+            "Next to nothing about its error on any of them.",
             "With 12 coefficients it can hit any 12 targets at different inputs, even pure "
             "noise. The zero was certain before you saw the data.",
         ),
@@ -203,7 +203,7 @@ quiz = Quiz(
         ),
         wrong=[
             (
-                "Yes, a poor score on new rows is what that means.",
+                "Yes: that is what it means.",
                 "A line through an arch also scores poorly on new rows, and so does the true "
                 "function when the noise is large.",
             ),
@@ -217,7 +217,7 @@ quiz = Quiz(
         "You fit a line to 1,000 rows from a strongly curved function. What would ten times as "
         "many rows do to its true error?",
         right=(
-            "Hardly change it.",
+            "Leave it almost where it is.",
             "The variance is already tiny. What remains is bias and noise, and more rows reduce "
             "neither. You need a space that can bend.",
         ),

@@ -190,14 +190,14 @@ quiz = Quiz(
     Question(
         "Why not choose λ by minimising the training MSE?",
         right=(
-            "λ = 0 would always win.",
+            "The smallest λ would always win.",
             "Least squares already has the lowest training error, so any penalty can only raise "
             "it. The gain shows on other rows.",
         ),
         wrong=[
             (
                 "The largest λ would always win.",
-                "A large λ pushes the fit toward the mean of y, which raises the training error.",
+                "A large λ pushes the fit towards the mean of y, which raises the training error.",
             ),
             (
                 "That is fine, since the penalty prevents overfitting.",
@@ -249,7 +249,7 @@ quiz = Quiz(
     Question(
         "You fit ridge to 200 features and tune λ. How many will the model need to predict?",
         right=(
-            "All 200.",
+            "All 200, whichever λ is chosen.",
             "Ridge makes weights small, but not zero. Shrinking is not selecting.",
         ),
         wrong=[

@@ -63,6 +63,16 @@ def _root_first(y: Vector, predicted: Vector) -> float:
     return float(np.mean(np.abs(y - predicted)))
 
 
+@rmse.mistake("`** 1 / 2` raises to the power 1 and then halves. Write `** 0.5`, or use `np.sqrt`.")
+def _halved(y: Vector, predicted: Vector) -> float:
+    return float(np.mean((y - predicted) ** 2)) / 2
+
+
+@rmse.mistake("In Python `^` is not a power. Square with `** 2`.")
+def _caret(y: Vector, predicted: Vector) -> float:
+    return float(np.sqrt(np.mean(np.bitwise_xor(y - predicted, 2))))
+
+
 @rmse.mistake("You divided by the number of rows after the root. The division belongs under it.")
 def _divided_last(y: Vector, predicted: Vector) -> float:
     return float(np.sqrt(np.sum((y - predicted) ** 2)) / len(y))
@@ -198,12 +208,12 @@ quiz = Quiz(
         "A curve has SSE 80 on 40 rows from Monday, and SSE 30 on 10 rows from Tuesday. "
         "On which day did it predict better?",
         right=(
-            "Monday",
+            "On Monday",
             "Per row, the squared error is 80/40 = 2 on Monday and 30/10 = 3 on Tuesday.",
         ),
         wrong=[
             (
-                "Tuesday",
+                "On Tuesday",
                 "Tuesday's total is lower only because it has fewer rows to add up. Divide each "
                 "SSE by its number of rows.",
             ),

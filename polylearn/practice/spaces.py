@@ -148,6 +148,7 @@ stopping = Exercise(
         "`new_speed` into the formula.",
     ],
     takeaway="Your space is smaller than all the quadratics, and cannot get a parked car wrong.",
+    essence=lambda distance, *_: np.asarray(distance).item(),  # `predict` gives an array of one.
 )
 
 
@@ -183,7 +184,7 @@ quiz = Quiz(
         "You fit a straight line by least squares to points that follow an arch. The fit is "
         "poor. What should you change?",
         right=(
-            "The hypothesis space.",
+            "The hypothesis space that it chooses from.",
             "Least squares has already found the best line there is. Only a space with other "
             "members, such as the quadratics, can do better.",
         ),
@@ -235,12 +236,12 @@ quiz = Quiz(
     Question(
         "You move from one input to five. How does least squares find the coefficients now?",
         right=(
-            "By the same equations, with more columns.",
+            "By the same equations, with more columns in the design matrix.",
             "Each column brings one unknown and one equation, and they are solved together.",
         ),
         wrong=[
             (
-                "By trial and error, since the formula is for one input.",
+                "By trial and error: the formula is for one input.",
                 "The normal equations work with a design matrix of any width.",
             ),
             (

@@ -26,7 +26,7 @@ centring = Exercise(
         "`values.mean()`, or `np.mean(values)`, is a single number.",
         "Subtracting one number from an array subtracts it from every entry. `return` the result.",
     ],
-    takeaway="One line, and no loop. Most formulas in this course turn into code just as directly.",
+    takeaway="NumPy needs no loop for this. Most formulas turn into code just as directly.",
 )
 
 
@@ -91,6 +91,14 @@ def _nearest(distances: Vector, prices: Vector) -> float:
     return float(distances.min())
 
 
+@cheapest.mistake(
+    "That is the right shop, but a mask always gives an array, even of one entry. Add `[0]` to "
+    "take the number out, or use the position that `argmin` gives."
+)
+def _masked(distances: Vector, prices: Vector) -> Vector:
+    return np.array(distances[prices == prices.min()])
+
+
 quiz = Quiz(
     Question(
         "With `a = np.array([1, 2, 3])`, what is `a * 2`?",
@@ -104,7 +112,8 @@ quiz = Quiz(
         "You reopen a lesson the next day, run a cell halfway down, and get a `NameError`. Why?",
         right=(
             "The cells above have not been run today.",
-            "The notebook keeps its text, but Python starts afresh. Choose Run ▸ Run All Cells.",
+            "The notebook keeps its text, but Python starts afresh. Choose Kernel ▸ Restart "
+            "Kernel and Run All Cells.",
         ),
         wrong=[
             (

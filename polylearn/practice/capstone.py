@@ -164,7 +164,10 @@ quiz = Quiz(
     Question(
         "You have ten readings from each of 200 patients, and want to predict for new patients. "
         "Folds dealt by row give MSE 4, and folds dealt by patient give 9. Which do you expect?",
-        right=("About 9.", "Only folds dealt by patient ask the model about someone new to it."),
+        right=(
+            "About 9, from the folds by patient.",
+            "Only folds dealt by patient ask the model about someone new to it.",
+        ),
         wrong=[
             (
                 "About 4, since lower is better.",
@@ -201,7 +204,7 @@ quiz = Quiz(
         "A report gives a test RMSE of 3.1 for the model, and 3.0 for predicting the mean. What "
         "does that show?",
         right=(
-            "No sign that this model is of any use.",
+            "No sign that this model is of use.",
             "It does no better than ignoring the inputs. That is a finding, and worth reporting.",
         ),
         wrong=[
@@ -221,7 +224,7 @@ quiz = Quiz(
         "A model was fitted on people from 100 to 190 cm tall, weighing from 15 to 100 kg. Does "
         "its test error apply to someone of 185 cm and 20 kg?",
         right=(
-            "No: it has seen nobody like that.",
+            "No: it has seen nobody both so tall and so light.",
             "The light people were short. Each value is in range, but the pair is far from every "
             "row, so this is extrapolation.",
         ),

@@ -13,7 +13,7 @@ def _folded_targets() -> list[Case]:
     return [
         (np.array([1.0, 3.0, 4.0, 8.0]), np.array([0, 1, 0, 1])),
         (WORKED.sample(11, seed=1).y.round(1), pl.fold_labels(11, 3)),
-        (CURVED.sample(23, seed=2).y.round(1), pl.fold_labels(23, 5)),
+        (CURVED.sample(23, seed=2).y.round(1), pl.fold_labels(23, 7)),
     ]
 
 
@@ -63,6 +63,12 @@ def _mean_of_folds(y: Vector, fold: Indices) -> float:
     return float(np.mean(_fold_scores(y, fold)))
 
 
+@baseline.mistake("You took five folds for granted. Loop over the labels in `np.unique(fold)`.")
+def _five_folds(y: Vector, fold: Indices) -> float:
+    squares = [(y[fold == j] - y[fold != j].mean()) ** 2 for j in range(5)]
+    return float(np.concatenate(squares).sum() / len(y))
+
+
 @baseline.mistake("That is the last fold's MSE alone. Keep the predictions from every turn.")
 def _last_fold(y: Vector, fold: Indices) -> float:
     return _fold_scores(y, fold)[-1]
@@ -70,51 +76,60 @@ def _last_fold(y: Vector, fold: Indices) -> float:
 
 def _fits() -> list[Case]:
     rows = CURVED.sample(12, seed=4)
-    design = np.vander(rows.X, 3)
+    design = np.vander(rows.X, 6)
     hat = design @ np.linalg.pinv(design)
     return [
-        (np.array([1.0, -2.0, 1.0, -1.0]), np.array([0.5, 0.5, 0.75, 0.5])),
+        (np.array([2.0, -1.5, 0.5, -1.0]), np.array([0.2, 0.5, 0.8, 0.5])),
+        (np.array([-0.5, -1.0, 3.0, -2.5, 1.0]), np.array([0.9, 0.1, 0.5, 0.2, 0.3])),
+        (np.array([2.0, 1.2, -0.5]), np.array([0.1, 0.7, 0.4])),
         (rows.y - hat @ rows.y, hat.diagonal()),
     ]
 
 
-def leave_one_out_mse(residuals: Vector, leverage: Vector) -> float:
-    held_out = residuals / (1 - leverage)
-    return float(np.mean(held_out**2))
+def worst_left_out(residuals: Vector, leverage: Vector) -> int:
+    left_out = residuals / (1 - leverage)
+    return int(np.argmax(np.abs(left_out)))
 
 
 shortcut = Exercise(
-    leave_one_out_mse,
+    worst_left_out,
     _fits,
     hints=[
         "First find the residual that each row would have had if it had been left out.",
-        "That is `residuals / (1 - leverage)`. Square the whole fraction, then take the mean.",
+        "That is `residuals / (1 - leverage)`. `np.argmax` gives the position of the largest "
+        "entry, and a miss counts whatever its sign.",
     ],
-    takeaway="Every divisor is at most 1, so this can never come out below the training MSE.",
+    takeaway="The culprit need not have the largest residual. A row with high leverage pulls the "
+    "curve to itself, and so hides how badly the others would predict it.",
 )
+
+
+@shortcut.mistake("That row has the largest ordinary residual. Undo each row's pull first.")
+def _ordinary(residuals: Vector, leverage: Vector) -> int:
+    return int(np.argmax(np.abs(residuals)))
 
 
 @shortcut.mistake("You squared the residual but not its divisor. Divide first, and then square.")
-def _divisor_not_squared(residuals: Vector, leverage: Vector) -> float:
-    return float(np.mean(residuals**2 / (1 - leverage)))
+def _divisor_not_squared(residuals: Vector, leverage: Vector) -> int:
+    return int(np.argmax(residuals**2 / (1 - leverage)))
+
+
+@shortcut.mistake("A miss below the curve counts too. Compare sizes, with `np.abs`.")
+def _signed(residuals: Vector, leverage: Vector) -> int:
+    return int(np.argmax(residuals / (1 - leverage)))
 
 
 @shortcut.mistake(
-    "You multiplied by `1 - leverage`, which shrinks the residuals. Without its row's pull the "
-    "curve springs away, so they must grow."
+    "That row has the most leverage, but the others may still predict it well. The miss "
+    "depends on its residual too."
 )
-def _multiplied(residuals: Vector, leverage: Vector) -> float:
-    return float(np.mean((residuals * (1 - leverage)) ** 2))
+def _most_leverage(residuals: Vector, leverage: Vector) -> int:
+    return int(np.argmax(leverage))
 
 
-@shortcut.mistake("You divided by the leverage. Divide by what is left of 1: `1 - leverage`.")
-def _by_leverage(residuals: Vector, leverage: Vector) -> float:
-    return float(np.mean((residuals / leverage) ** 2))
-
-
-@shortcut.mistake("That is the training MSE. Undo each row's pull before you square.")
-def _training(residuals: Vector, leverage: Vector) -> float:
-    return float(np.mean(residuals**2))
+@shortcut.mistake("That is the size of the worst miss. Return its position, with `np.argmax`.")
+def _size(residuals: Vector, leverage: Vector) -> float:
+    return float(np.max(np.abs(residuals / (1 - leverage))))
 
 
 def _clinics() -> list[Case]:
@@ -169,6 +184,15 @@ def _counted(age: Vector, pressure: Vector, patient: Indices) -> float:
     return pl.cross_validate(pl.LeastSquares(2), age, pressure, len(np.unique(patient))).mse
 
 
+@new_patients.mistake(
+    "You kept each patient's visits together, which is what matters. But you can have more "
+    "folds than five: one for each patient."
+)
+def _five_groups(age: Vector, pressure: Vector, patient: Indices) -> float:
+    folds = pl.fold_labels(len(age), 5, groups=patient)
+    return pl.cross_validate(pl.LeastSquares(2), age, pressure, folds).mse
+
+
 @new_patients.mistake("Your folds are right, but you fitted a line. The model is a quadratic.")
 def _a_line(age: Vector, pressure: Vector, patient: Indices) -> float:
     return pl.cross_validate(pl.LeastSquares(1), age, pressure, patient).mse
@@ -184,7 +208,7 @@ quiz = Quiz(
         "Five-fold cross-validation picks degree 3, and along the way it fitted five cubics. "
         "Which curve do you use?",
         right=(
-            "A new cubic, fitted to all the rows.",
+            "A new cubic, fitted to the rows of all five folds.",
             "The five were there to score the recipe. Once it is chosen, give it every row that "
             "is not sealed away for the test.",
         ),
@@ -222,7 +246,7 @@ quiz = Quiz(
     Question(
         "Leave-one-out gives the same answer every time you run it. What does that show?",
         right=(
-            "Only that it involves no shuffle.",
+            "That it involves no shuffling.",
             "The luck of the deal is gone, but the luck of which rows you collected remains. "
             "Another table would give another answer.",
         ),

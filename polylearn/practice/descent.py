@@ -28,8 +28,11 @@ gradient = Exercise(
         "Begin with the residuals. The predictions are `X @ beta`.",
         "`X.T @ residuals` multiplies each column by the residuals and adds up: one sum a column.",
         "Turn the sums into means by dividing by `len(y)`, and multiply by −2.",
+        "To nudge instead, add 0.00001 to one entry of `beta.copy()`. That coefficient's slope is "
+        "the rise in the MSE, divided by 0.00001.",
     ],
-    takeaway="One product gives the slope for every coefficient, however many there are.",
+    takeaway="Nudging needs a fresh MSE for each slope. The formula gives them all at once.",
+    tolerance=0.01,  # Slopes that are measured by nudging are right too.
 )
 
 
@@ -132,7 +135,7 @@ def _designs_and_rates() -> list[Case]:
     standardised = (mixes - mixes.mean(axis=0)) / mixes.std(axis=0)
     rates = np.array([digit / 10**power for power in range(9, 0, -1) for digit in (1, 2, 3, 5, 7)])
     return [
-        (np.array([[1.0, -2], [1, 2]]), np.array([0.03, 0.1, 0.2, 0.3, 0.9, 2.0])),
+        (np.array([[1.0, -2], [1, 2]]), np.array([0.9, 0.2, 0.03, 2.0, 0.3, 0.1])),
         (np.column_stack([np.ones(len(mixes)), mixes]), rates),
         (np.column_stack([np.ones(len(mixes)), standardised]), rates),
     ]
@@ -204,7 +207,7 @@ quiz = Quiz(
         "You run full-batch descent on the MSE of a line. The loss falls for ten steps, and "
         "then climbs at every step. What has happened?",
         right=(
-            "The learning rate is above the limit.",
+            "The learning rate is past its limit.",
             "The gap across the valley grew from the first step, hidden for a while by progress "
             "along it. Below the limit, a full-batch loss never climbs.",
         ),
@@ -274,7 +277,7 @@ quiz = Quiz(
     Question(
         "You want a ridge fit with 12 input columns and 500 rows. Do you need gradient descent?",
         right=(
-            "No: a formula gives the exact answer.",
+            "No: a formula gives the exact fit.",
             "Least squares and ridge have closed forms for any number of columns. Descent is for "
             "tables too large to solve, and for losses that have no formula.",
         ),

@@ -180,7 +180,7 @@ quiz = Quiz(
     Question(
         "You try λ = 0.1, 1 and 10, and the cross-validated MSEs are 9, 7 and 5. What next?",
         right=(
-            "Try 100 and 1,000 as well.",
+            "Add 100 and 1,000 to the grid.",
             "The score was still falling where the grid ended. Go on until it turns upward or "
             "levels off.",
         ),
@@ -200,7 +200,7 @@ quiz = Quiz(
         "Two full-batch descents use the same rows and λ, one with η = 0.01 and one with "
         "η = 0.1. Both converge. How do their weights compare?",
         right=(
-            "They are practically the same.",
+            "They are the same, to several decimal places.",
             "Both reached the bottom of the same bowl. η decides whether and how fast you "
             "arrive; λ decides where.",
         ),

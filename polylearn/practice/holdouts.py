@@ -45,6 +45,14 @@ def _stop_as_count(order: Indices, n_test: int, n_validation: int) -> tuple[Indi
 
 
 @deal.mistake(
+    "Your second cut is at position `n_validation`. The validation rows come after the test "
+    "rows, so they stop at `n_test + n_validation`."
+)
+def _cut_at_count(order: Indices, n_test: int, n_validation: int) -> tuple[Indices, ...]:
+    return tuple(np.split(order, [n_test, n_validation]))
+
+
+@deal.mistake(
     "Your validation rows start at the beginning, so they overlap the test rows. Start them "
     "where the test rows stop."
 )
@@ -204,7 +212,7 @@ quiz = Quiz(
         "Your test MSE is disappointing. You try other degrees until it looks good, and report "
         "the best. What have you reported?",
         right=(
-            "A score that is likely to be too low.",
+            "A score that is likely to be lower than its true error.",
             "Rows that choose are validation rows, whatever you call them. The best of several "
             "scores includes good luck, and you have no unused rows left to reveal it.",
         ),
@@ -224,7 +232,7 @@ quiz = Quiz(
         "You compare 200 models on 15 validation rows. A colleague compares 3 models on 500. "
         "Whose winning score is likely to flatter its model more?",
         right=(
-            "Yours.",
+            "Yours, the best of the 200.",
             "Few rows leave much to luck, and many candidates give luck many chances.",
         ),
         wrong=[
@@ -261,7 +269,7 @@ quiz = Quiz(
         "The noise has variance 9. Your model, tested once on 8 sealed rows, scores an MSE of 6. "
         "What is the best explanation?",
         right=(
-            "Those 8 rows happened to be easy.",
+            "Those 8 rows happened to have unusually little noise.",
             "The noise floor limits the true error. An average of just 8 squares often lands "
             "well below the true error, or well above it.",
         ),

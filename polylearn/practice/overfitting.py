@@ -217,7 +217,7 @@ quiz = Quiz(
         "You fit a line to 1,000 rows from a strongly curved function. What would ten times as "
         "many rows do to its true error?",
         right=(
-            "Leave it almost where it is.",
+            "Leave it much as it was.",
             "The variance is already tiny. What remains is bias and noise, and more rows reduce "
             "neither. You need a space that can bend.",
         ),

@@ -242,7 +242,7 @@ quiz = Quiz(
     Question(
         "You score a curve and get R² = −0.4. What happened?",
         right=(
-            "The curve did worse than predicting the mean.",
+            "The curve did worse than guessing the mean.",
             "Its SSE is 1.4 times the baseline's. R² has a ceiling of 1 and no floor.",
         ),
         wrong=[

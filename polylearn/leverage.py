@@ -1,7 +1,7 @@
 """Leave-one-out from a single fit, for least squares and for ridge on unscaled terms.
 
 Both predict by keeping a share of y in each of some perpendicular directions. A row pulls the
-fit toward itself by its leverage, and dividing its residual by 1 - leverage undoes that pull.
+fit towards itself by its leverage, and dividing its residual by 1 - leverage undoes that pull.
 """
 
 from collections.abc import Iterator

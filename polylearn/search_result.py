@@ -44,9 +44,13 @@ class GridSearch:
         return float(self.mse.min())
 
     @property
+    def tie_limit(self) -> float:
+        """The lowest MSE plus its standard error. A score up to here is too close to call."""
+        return self.best_mse + float(self.standard_error.flat[self.mse.argmin()])
+
+    @property
     def simplest_params(self) -> dict[str, Any]:
         """The lowest degree, and then the largest λ, within one standard error of the best."""
-        bar = self.best_mse + self.standard_error.flat[self.mse.argmin()]
 
         def complexity(index: int) -> list[Any]:
             settings = settings_at(self.grid, index).items()
@@ -58,7 +62,8 @@ class GridSearch:
                 if name.split("__")[-1] == wanted
             ] + [self.mse.flat[index]]
 
-        return settings_at(self.grid, min(np.flatnonzero(self.mse <= bar).tolist(), key=complexity))
+        close = np.flatnonzero(self.mse <= self.tie_limit).tolist()
+        return settings_at(self.grid, min(close, key=complexity))
 
     @property
     def on_edge(self) -> list[str]:

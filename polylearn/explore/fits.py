@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from polylearn.checks import column_names
 from polylearn.explore.marks import Curve, Points
 from polylearn.explore.panel import Limits, Panel
 from polylearn.explore.styles import FIT, SERIES, TRAINING, TRUTH, Style
@@ -45,9 +46,9 @@ def points_of(rows: Rows, style: Style = TRAINING) -> Points:
 
 def fit_panel(rows: Rows, alt: str, style: Style = TRAINING, **settings: Any) -> Panel:
     """A panel of the rows, with limits fixed around them. ``settings`` are those of ``Panel``."""
-    rows = one_input(rows)
-    limits: dict[str, Any] = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
-    return Panel(alt, **limits | settings).draw(points_of(rows, style))
+    name, rows = (column_names(rows.X) or ["x"])[0], one_input(rows)
+    usual: dict[str, Any] = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
+    return Panel(alt, **usual | {"xlabel": name} | settings).draw(points_of(rows, style))
 
 
 def curve_of(model: Any, panel: Panel, style: Style = FIT) -> Curve:

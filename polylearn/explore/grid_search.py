@@ -51,7 +51,7 @@ def heat_map(rows: Rows, search: GridSearch) -> Explorer:
     """Move over a search of ``degree`` and ``lam`` on these rows, and see each candidate's fit."""
     rows = one_input(rows)
     degrees, lams, scores = _by_degree_and_lam(search)
-    table, bar = _table(degrees, lams, scores), _one_standard_error_up(search)
+    table, bar = _table(degrees, lams, scores), search.tie_limit
     fit = fit_panel(rows, "The rows, and the chosen candidate's curve through them.")
 
     @cache
@@ -90,10 +90,6 @@ def _by_degree_and_lam(search: GridSearch) -> tuple[list[int], list[float], Matr
         )
     scores = search.mse if next(iter(search.grid)) == "degree" else search.mse.T
     return search.grid["degree"], search.grid["lam"], scores
-
-
-def _one_standard_error_up(search: GridSearch) -> float:
-    return search.best_mse + float(search.standard_error.flat[search.mse.argmin()])
 
 
 def _table(degrees: list[int], lams: list[float], scores: Matrix) -> Panel:
@@ -156,7 +152,7 @@ def show_near_ties(search: GridSearch, degrees: Sequence[int]) -> Panel:
     searched, lams, scores = _by_degree_and_lam(search)
     if not set(degrees) <= set(searched):
         raise ValueError(f"The search tried degrees {searched}, so choose from among those.")
-    best, bar, simplest = search.best_mse, _one_standard_error_up(search), search.simplest_params
+    best, bar, simplest = search.best_mse, search.tie_limit, search.simplest_params
     panel = error_panel(
         lams,
         {},

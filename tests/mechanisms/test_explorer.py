@@ -4,10 +4,12 @@ import xml.etree.ElementTree as ET
 from urllib.parse import unquote
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from polylearn import Rows
 from polylearn.explore import (
     Choice,
     Curve,
@@ -22,6 +24,7 @@ from polylearn.explore import (
     lab,
     number,
     page,
+    show_fits,
     styles,
 )
 from polylearn.explore.projection import UNITS_PER_POINT
@@ -96,6 +99,12 @@ def test_users_text_stays_text():
     assert "<b>cost" not in html and html.count("</script>") == 2
     texts = [text.text for text in drawing_of(explorer.stages[0]).iterfind(".//{*}text")]
     assert texts.count(AWKWARD) == 3  # the title, the axis and the legend
+
+
+def test_a_data_frames_column_names_the_axis():
+    rows = Rows(pd.DataFrame({AWKWARD: [1, 2, 3]}), np.array([2, 4, 5]))
+    drawing = drawing_of(show_fits(rows, alt="Three points.").stage())
+    assert AWKWARD in [text.text for text in drawing.iterfind(".//{*}text")]
 
 
 def test_the_book_and_the_widget_show_the_same_frames():

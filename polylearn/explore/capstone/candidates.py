@@ -43,7 +43,7 @@ def select(rows: Rows, groups: Indices, seed: int) -> Selection:
     lasso_lams = 2 * len(rows) * (rows.y.std() or 1.0) * np.logspace(-3, 0, 13)
     ridge = searched(Ridge(), rows, folds, degree=degrees, lam=ridge_lams)
     lasso = searched(Lasso(), rows, folds, degree=degrees[:3], lam=lasso_lams)
-    search = lasso if one_error_above(lasso) < ridge.best_mse else ridge
+    search = lasso if lasso.tie_limit < ridge.best_mse else ridge
     model = copy_of(search.best_model, **search.simplest_params).fit(rows.X, rows.y)
     return Selection(ridge, lasso, search, model, folds)
 
@@ -57,11 +57,6 @@ def searched(model: Penalised, rows: Rows, folds: Indices, **grid: Any) -> GridS
 def folds_of(groups: Indices, most: int, seed: int) -> Indices:
     """Whole groups dealt into this many folds, or into one each if they are fewer."""
     return fold_labels(len(groups), min(most, len(np.unique(groups))), seed, groups)
-
-
-def one_error_above(search: GridSearch) -> float:
-    """The best score plus its standard error: anything below is as good as the best."""
-    return search.best_mse + float(search.standard_error.flat[search.mse.argmin()])
 
 
 def highest_degree(X: Matrix) -> int:

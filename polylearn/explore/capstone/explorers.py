@@ -6,7 +6,7 @@ import numpy as np
 
 from polylearn.arrays import Vector
 from polylearn.cross_validation import cross_validate
-from polylearn.explore.capstone.candidates import FOLDS, folds_of, one_error_above, searched
+from polylearn.explore.capstone.candidates import FOLDS, folds_of, searched
 from polylearn.explore.capstone.patterns import (
     Pattern,
     drawn_rows,
@@ -67,7 +67,7 @@ def model_choice(study: Study) -> Explorer:
 
     def frame(degree: int, way: str = BY_GROUP) -> Frame:
         lam, points = candidates[way, degree]
-        error, bar = errors[way][degree], one_error_above(searches[way])
+        error, bar = errors[way][degree], searches[way].tie_limit
         chosen = searches[way].simplest_params["degree"]
         verdict = _verdict(degree, chosen, error <= bar)
         if way == BY_ROW:

@@ -6,7 +6,7 @@ import numpy as np
 
 from polylearn.arrays import Vector
 from polylearn.datasets.reader.report import with_reasons
-from polylearn.explore.capstone.candidates import MOST_TERMS, one_error_above
+from polylearn.explore.capstone.candidates import MOST_TERMS
 from polylearn.explore.capstone.patterns import lone_miss, short, standard_error
 from polylearn.explore.capstone.study import Study
 from polylearn.explore.capstone.tables import with_unit
@@ -63,7 +63,7 @@ def the_choice(study: Study) -> list[str]:
     said.append(
         f"The best {kind.lower()} score was an MSE of {number(search.best_mse, 3)}, at degree "
         f"{search.best_params['degree']}, with a standard error of "
-        f"{number(one_error_above(search) - search.best_mse, 2)}. The choice, at {score}, is the "
+        f"{number(search.tie_limit - search.best_mse, 2)}. The choice, at {score}, is the "
         "simplest within one standard error of that."
     )
     if model.degree == degrees[-1]:

@@ -119,10 +119,8 @@ def run():
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
         peer = time_peer(page, address, Path(home) / "my-lessons")
         print(f"`interact` with pyplot, key press to picture: {duration(peer)}.\n")
-        print_header(
-            "Lesson", "Run All", "Explorer", "Key to picture", "In the kernel", "Against `interact`",
-            "Lag after a fast drag",
-        )  # fmt: skip
+        titles = "Key to picture", "In the kernel", "Against `interact`", "Lag after a fast drag"
+        print_header("Lesson", "Run All", "Explorer", *titles)
         for lesson in LESSONS:
             driver.open_lesson(page, address, lesson.name)
             start = perf_counter()

@@ -47,8 +47,9 @@ def points_of(rows: Rows, style: Style = TRAINING) -> Points:
 def fit_panel(rows: Rows, alt: str, style: Style = TRAINING, **settings: Any) -> Panel:
     """A panel of the rows, with limits fixed around them. ``settings`` are those of ``Panel``."""
     name, rows = (column_names(rows.X) or ["x"])[0], one_input(rows)
-    usual: dict[str, Any] = {"xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
-    return Panel(alt, **usual | {"xlabel": name} | settings).draw(points_of(rows, style))
+    usual = {"xlabel": name, "xlim": padded(rows.X, 0.04), "ylim": padded(rows.y, 0.2)}
+    settings = usual | settings
+    return Panel(alt, **settings).draw(points_of(rows, style))
 
 
 def curve_of(model: Any, panel: Panel, style: Style = FIT) -> Curve:

@@ -1,7 +1,5 @@
 """The Sphinx extension that turns the lessons into a book. ``_config.yml`` loads it."""
 
-from typing import Any
-
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
@@ -10,8 +8,8 @@ from polylearn.book.links import UnlinkDroppedPages
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
-    # Told to expect a bool, Sphinx would read the text "false" as true.
-    app.add_config_value("polylearn_solutions", True, "env", Any)
+    # Told to expect only a bool, Sphinx would read the text "false" as true.
+    app.add_config_value("polylearn_solutions", True, "env", (bool, str))
     app.connect("builder-inited", running.tell_kernels)
     app.connect("builder-inited", running.encrypt_kernel_traffic)
     app.connect("env-get-outdated", running.every_page)

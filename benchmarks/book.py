@@ -15,13 +15,22 @@ from tests.course.lessons import ROOT
 
 TARGET_SECONDS, TARGET_KB = 0.016, 1000
 
+# With the new frame in place, the browser waits for the display's next tick: up to 17 ms at 60 Hz.
+WAITS = """view => {
+    window.waits = [];
+    view.addEventListener("input", () => {
+        const ready = performance.now();
+        requestAnimationFrame(() => waits.push((performance.now() - ready) / 1000));
+    });
+}"""
+
 
 def against(figure, met):
     return figure if met else f"{figure}, **missed**"
 
 
 def latency(view, explorer):
-    """The 90th percentile over a random walk of arrow keys, taking the controls in turn."""
+    """90th percentiles, with and without the wait, over random arrow keys on every control."""
     page, random = view.page, np.random.default_rng(0)
     sizes = [len(control.values) for control in explorer.controls.values()]
     position = [size // 2 for size in sizes]
@@ -29,6 +38,7 @@ def latency(view, explorer):
     view.scroll_into_view_if_needed()
     page.wait_for_timeout(500)
     view.evaluate(STOPWATCH, ".pl-numbers")
+    view.evaluate(WAITS)
     for move in range(MOVES):
         i = move % len(sizes)
         step = random.choice([step for step in (-1, 1) if 0 <= position[i] + step < sizes[i]])
@@ -37,7 +47,8 @@ def latency(view, explorer):
         control.press("ArrowRight" if step > 0 else "ArrowLeft")
         page.evaluate(NEXT_LAP, move)
         page.wait_for_timeout(40)
-    return np.percentile(page.evaluate("laps"), 90)
+    laps, waits = np.array(page.evaluate("[laps, waits]"))
+    return np.percentile([laps, laps - waits], 90, axis=1)
 
 
 def run():
@@ -51,7 +62,14 @@ def run():
 
 def time_pages(browser, address, html):
     print(f"Targets: {TARGET_KB:,} KB a page, and {duration(TARGET_SECONDS)} a move.\n")
-    print_header("Lesson", "Page, gzipped", "Explorer", "Frames", "Key to picture")
+    print_header(
+        "Lesson",
+        "Page, gzipped",
+        "Explorer",
+        "Frames",
+        "Key to picture",
+        "Less the wait for the display",
+    )
     page = browser.new_page(viewport={"width": 1280, "height": 1000})
     for lesson in site.BOOK_LESSONS:
         name = f"lessons/{lesson.stem}.html"
@@ -59,8 +77,8 @@ def time_pages(browser, address, html):
         first_cells = [lesson.name[:2], against(f"{size:,.0f} KB", size <= TARGET_KB)]
         page.goto(address + name)
         for view, explorer in site.pairs(page, lesson):
-            seconds = latency(view, explorer)
+            seconds, working = latency(view, explorer)
             frames = sum(1 for _ in explorer.positions())
             time = against(duration(seconds), seconds <= TARGET_SECONDS)
-            print_row([*first_cells, explorer.title, frames, time])
+            print_row([*first_cells, explorer.title, frames, time, duration(working)])
             first_cells = ["", ""]

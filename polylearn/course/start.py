@@ -10,6 +10,8 @@ from jupyterlab.labapp import LabApp
 
 from polylearn.datasets.reader.source import MOST_BYTES
 
+CONNECTION = "polylearn.course.connection.PromptConnection"
+
 
 def lessons_folder() -> Path:
     """The course's own lessons: inside an installed package, or beside it in a checkout."""
@@ -53,6 +55,7 @@ def start(folder: Path, options: Sequence[str]) -> None:
         [
             f"--ServerApp.root_dir={folder}",
             f"--ServerApp.tornado_settings={tornado}",
+            f"--ServerApp.kernel_websocket_connection_class={CONNECTION}",
             f"--LabApp.default_url=/lab/tree/{quote(first)}",
             "--MappingKernelManager.transport_encryption=auto",
             *options,

@@ -3,12 +3,22 @@
 from typing import TYPE_CHECKING, Any
 
 import ipywidgets as widgets
+from traitlets import Int
 
 from polylearn.explore.controls import PLAY_INTERVAL_MS, Control, Slider
 from polylearn.web import ROOT_CLASSES
 
 if TYPE_CHECKING:
     from polylearn.explore.explorer import Explorer
+
+
+# ipywidgets echoes each move back to the browser, and the frame would queue behind that echo.
+class _Slider(widgets.SelectionSlider):  # type: ignore[misc]
+    index = Int().tag(sync=True, echo_update=False)
+
+
+class _Buttons(widgets.ToggleButtons):  # type: ignore[misc]
+    index = Int(allow_none=True).tag(sync=True, echo_update=False)
 
 
 def widget(explorer: "Explorer") -> Any:
@@ -31,7 +41,7 @@ def widget(explorer: "Explorer") -> Any:
 def _row(control: Control) -> Any:
     settings = {"options": control.labels, "index": control.start, "description": control.label}
     if isinstance(control, Slider):
-        row = [widgets.SelectionSlider(**settings)]
+        row = [_Slider(**settings)]
         if control.play:
             last = len(control.values) - 1
             play = widgets.Play(
@@ -40,7 +50,7 @@ def _row(control: Control) -> Any:
             widgets.jslink((play, "value"), (row[0], "index"))
             row.append(play)
     else:
-        row = [widgets.ToggleButtons(**settings, style={"button_width": "auto"})]
+        row = [_Buttons(**settings, style={"button_width": "auto"})]
     return _classed(widgets.HBox(row), "pl-control")
 
 

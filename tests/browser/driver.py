@@ -106,7 +106,8 @@ def step(control, index, neighbour):
     """Move a slider or a row of buttons from one value to the next one up or down."""
     control.locator(".noUi-handle, .widget-toggle-button").first.wait_for()
     if control.locator(".noUi-handle").count():
-        control.locator(".noUi-handle").press("ArrowRight" if neighbour > index else "ArrowLeft")
+        key = "ArrowRight" if neighbour > index else "ArrowLeft"
+        control.locator(".noUi-handle").press(key, delay=80)  # held as long as a finger would
     else:
         control.locator(".widget-toggle-button").nth(neighbour).click()
 

@@ -1,6 +1,7 @@
 """Explorers and lessons in real JupyterLab, beside ``interact`` with pyplot."""
 
 import tempfile
+from functools import partial
 from pathlib import Path
 from time import perf_counter
 
@@ -12,6 +13,7 @@ from tests.browser import driver
 from tests.course.lessons import LESSONS, explorers
 
 MOVES = 30
+SETTLE_MS = 1500  # scrolling to a cell makes JupyterLab render its neighbours
 
 # The usual way to write an explorer, doing less than any of ours: one panel, and no fitting.
 PEER = """
@@ -26,6 +28,14 @@ def draw(constant=4):
     plt.plot(x, constant - 1.5 * x + x**2)
     plt.ylim(0, 16)
     plt.show()
+"""
+
+# What JupyterLab and ipywidgets cost by themselves.
+FLOOR = """
+import ipywidgets as widgets
+slider, text = widgets.IntSlider(4, max=8), widgets.HTML("<b>4</b>")
+slider.observe(lambda change: setattr(text, "value", f"<b>{change.new}</b>"), "value")
+widgets.VBox([slider, text])
 """
 
 # Times the kernel's whole answer to a control: reading the message, the frame, and the reply.
@@ -97,15 +107,17 @@ def lag_after_dragging(page, cell):
     return page.evaluate("laps.at(-1)")
 
 
-def time_peer(page, address, folder):
-    cells = [nbformat.v4.new_code_cell(PEER)]
-    metadata = nbformat.read(LESSONS[0], as_version=4).metadata
-    nbformat.write(nbformat.v4.new_notebook(cells=cells, metadata=metadata), folder / "peer.ipynb")
-    driver.open_lesson(page, address, "peer.ipynb")
-    driver.run_all(page)
-    cell = driver.cell_showing(page, "interactive")
-    cell.locator("img").wait_for()
-    seconds = latency(page, cell, 4, 9, "img")
+def time_yardstick(page, address, folder, name, source, picture):
+    """Time a cell of code at the foot of lesson 01, since a long page is slower to redraw."""
+    notebook = nbformat.read(LESSONS[1], as_version=4)
+    notebook.cells.append(nbformat.v4.new_code_cell(source))
+    nbformat.write(notebook, folder / f"{name}.ipynb")
+    driver.open_lesson(page, address, f"{name}.ipynb")
+    assert driver.run_all(page) == []
+    cell = driver.cell_showing(page, name)
+    cell.locator(picture).wait_for()
+    page.wait_for_timeout(SETTLE_MS)
+    seconds = latency(page, cell, 4, 9, picture)
     driver.shut_down_kernel(page)
     return seconds
 
@@ -117,8 +129,10 @@ def run():
         driver.chromium() as browser,
     ):
         page = browser.new_page(viewport={"width": 1280, "height": 1000})
-        peer = time_peer(page, address, Path(home) / "my-lessons")
-        print(f"`interact` with pyplot, key press to picture: {duration(peer)}.\n")
+        yardstick = partial(time_yardstick, page, address, Path(home) / "my-lessons")
+        peer, floor = yardstick("interactive", PEER, "img"), yardstick("VBox", FLOOR, "b")
+        print(f"`interact` with pyplot, key press to picture: {duration(peer)}.")
+        print(f"A stock slider that only changes one number: {duration(floor)}.\n")
         titles = "Key to picture", "In the kernel", "Against `interact`", "Lag after a fast drag"
         print_header("Lesson", "Run All", "Explorer", *titles)
         for lesson in LESSONS:
@@ -129,7 +143,7 @@ def run():
             page.evaluate(ASK_KERNEL, KERNEL_CLOCK)
             for nth, explorer in enumerate(explorers(lesson)):
                 cell = driver.cell_showing(page, "Explorer", nth)
-                page.wait_for_timeout(500)
+                page.wait_for_timeout(SETTLE_MS)
                 page.evaluate(ASK_KERNEL, "")
                 control = next(iter(explorer.controls.values()))
                 seconds = latency(page, cell, control.start, len(control.values), ".pl-readout")

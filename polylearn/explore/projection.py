@@ -1,5 +1,6 @@
 """From data coordinates to the SVG layer that lies over a stage."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
@@ -17,22 +18,26 @@ FAR = 1e12
 
 @dataclass(frozen=True)
 class Projection:
-    """A stage's own transform, and its axes' box as (left, top, right, bottom) in layer units."""
+    """A stage's own transform, and its axes' box as (left, top, right, bottom) in layer units.
 
-    transform: Transform
+    The transform comes in two parts: ``curved`` takes any logarithms, and ``straight`` scales.
+    """
+
+    curved: Callable[[Array], Array] | None
+    straight: Transform
     box: tuple[float, float, float, float]
 
     def __call__(self, x: Array, y: Array) -> Array:
         """The layer position of each point, one to a row."""
-        with np.errstate(over="ignore", invalid="ignore"):
-            positions: Array = self.transform.transform(np.column_stack([x, y]))
+        points = np.array([x, y], dtype=float).T
+        positions: Array = self.straight.transform(self.curved(points) if self.curved else points)
         return positions.clip(-FAR, FAR)
 
     def inside(self, positions: Array) -> NDArray[np.bool_]:
         """Which positions fall within the axes."""
-        corners = np.reshape(self.box, (2, 2))
-        within = (positions >= corners[0] - 1) & (positions <= corners[1] + 1)
-        return np.asarray(within.all(axis=1))
+        left, top, right, bottom = self.box
+        x, y = positions.T
+        return np.asarray((x >= left - 1) & (x <= right + 1) & (y >= top - 1) & (y <= bottom + 1))
 
     def line(self, x: Array, y: Array) -> str:
         """Path data for a line through the points, cut at the axes' edge and broken at NaN."""

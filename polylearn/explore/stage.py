@@ -37,7 +37,10 @@ class Stage:
         to_layer = Affine2D().translate(-outline.x0, -outline.y1)
         to_layer.scale(UNITS_PER_POINT, -UNITS_PER_POINT)  # SVG's y runs downward.
         left, bottom, right, top = axes.bbox.transformed(to_layer).extents
-        self.project = Projection(axes.transData + to_layer, (left, top, right, bottom))
+        whole: Any = axes.transData + to_layer
+        # Left as a chain, the transform's straight part would be multiplied out for every mark.
+        curved = None if whole.is_affine else whole.transform_non_affine
+        self.project = Projection(curved, whole.get_affine().frozen(), (left, top, right, bottom))
 
         width, height = outline.size * UNITS_PER_POINT
         x, y, w, h = (f"{length:.1f}" for length in (left, top, right - left, bottom - top))

@@ -9,6 +9,7 @@ from tests.browser import driver
 from tests.course.lessons import LESSONS, ROOT, explorers
 
 SCORING = ROOT / "lessons" / "01-scoring.ipynb"
+DESCENT = ROOT / "lessons" / "08-gradient-descent.ipynb"
 expect.set_options(timeout=20_000)
 
 
@@ -71,4 +72,20 @@ def test_every_lesson_runs_clean_and_every_control_moves_its_explorer(page, addr
             driver.step(cell.locator(".pl-control").nth(i), control.start, position[i])
             numbers = explorer.frame_at(tuple(position)).numbers
             expect(cell.locator(".pl-numbers b")).to_have_text(list(numbers.values()))
+    driver.shut_down_kernel(page)
+
+
+def test_play_steps_through_a_descent(page, address):
+    driver.open_lesson(page, address, DESCENT.name)
+    assert driver.run_all(page) == []
+    nth, explorer = next(
+        (nth, explorer)
+        for nth, explorer in enumerate(explorers(DESCENT))
+        if getattr([*explorer.controls.values()][-1], "play", False)
+    )
+    cell = driver.cell_showing(page, "Explorer", nth)
+    cell.locator(".widget-play button").first.click()
+    last = len([*explorer.controls.values()][-1].values) - 1
+    numbers = explorer.frame_at((*explorer.start[:-1], last)).numbers
+    expect(cell.locator(".pl-numbers b")).to_have_text(list(numbers.values()))
     driver.shut_down_kernel(page)

@@ -32,6 +32,7 @@ from polylearn.gradient_descent import GradientDescent
 from polylearn.holdout import Rows
 from polylearn.refit import copy_of
 from polylearn.ridge import Ridge
+from polylearn.scores import mse
 from polylearn.search import grid_search
 from polylearn.search_result import GridSearch
 
@@ -195,7 +196,7 @@ def rate_and_penalty(
         return Curve(history.epochs[kept], history.loss[kept], style)
 
     lowest = {
-        lam: float(np.mean((rows.y - ridge.predict(rows.X)) ** 2))
+        lam: mse(rows.y, ridge.predict(rows.X))
         + lam / len(rows) * float(ridge.weights_ @ ridge.weights_)
         for lam, ridge in answers.items()
     }

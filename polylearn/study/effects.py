@@ -99,6 +99,6 @@ def _most_weighted(models: Sequence[StudyModel], columns: int) -> list[int]:
     weight = np.zeros(columns)
     for model in models:
         weight[model.fits.terms.crowded] = np.inf
-        for term, value in zip(model.fits.terms.listed, model.fits.fits[0].weights, strict=True):
-            weight[[factor.column for factor in term]] += value**2
+        for t, value in zip(model.fits.fits[0].used, model.weights_, strict=True):
+            weight[[factor.column for factor in model.fits.terms.listed[t]]] += value**2
     return sorted(np.argsort(-weight, kind="stable")[:MOST_SHUFFLED].tolist())

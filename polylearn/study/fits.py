@@ -4,12 +4,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
+from typing import NamedTuple
 
 import numpy as np
 
 from polylearn._support.arrays import Flags, Indices, Matrix, Vector
 from polylearn.lasso import Lasso
 from polylearn.path import coefficient_path
+from polylearn.study.gram import gram
 from polylearn.study.logs import Log
 from polylearn.study.recipe import Recipe, Shape
 from polylearn.study.terms import Terms
@@ -20,16 +22,17 @@ ROUNDS = 4
 
 @dataclass(eq=False)
 class Fit:
-    """One shape fitted to the target or its log, with a column of ``weights`` for each λ."""
+    """One shape fitted to the target or its log: for each λ, ``weights`` for the terms ``used``."""
 
     intercept: float
+    used: Indices
     weights: Matrix
     offsets: dict[int, Vector]  # for each crowded column, what each of its categories adds
     log: Log | None
     stretch: Vector | float = 1.0
 
     def predict(self, Z: Matrix, X: Matrix) -> Matrix:
-        fitted: Matrix = Z @ self.weights + self.intercept
+        fitted: Matrix = Z[:, self.used] @ self.weights + self.intercept
         for column, offsets in self.offsets.items():
             # An unseen category is -1 or past the end, and either way takes the last offset, 0.
             fitted += offsets[np.minimum(X[:, column].astype(np.intp), len(offsets) - 1), None]
@@ -50,12 +53,15 @@ class Fits:
 
         step = 1 + len(y) // ROWS_FOR_A_MEAN
         sample = np.asfortranarray(Z[::step]), X[::step]
-        solver, log, self.fits = _Solver(Z, X, self.terms), Log(y), []
+        solver, log, self.fits = _Solver(Z, self.centre, X, self.terms), Log(y), []
+        targets = {
+            logged: solver.target(log(y) if logged else y)
+            for logged in {recipe.log_target for recipe in recipes}
+        }
         for (shape, log_target), same in groupby(recipes, lambda r: (r.shape, r.log_target)):
-            target = log(y) if log_target else y
-            lams = np.array([recipe.lam for recipe in same])
-            weights, offsets = solver.solve(shape, target - target.mean(), lams)
-            fit = Fit(target.mean(), weights, offsets, log if log_target else None)
+            target, used = targets[log_target], self.terms.of(shape)
+            weights, offsets = solver.solve(shape, used, target, np.array([r.lam for r in same]))
+            fit = Fit(target.mean, used, weights, offsets, log if log_target else None)
             if log_target:
                 # Undoing a log gives a typical value, which is below the mean. Scale it back up.
                 low = fit.predict(*sample) + log.shift
@@ -69,40 +75,52 @@ class Fits:
         return np.hstack([fit.predict(Z, X) for fit in self.fits]).clip(self.floor, self.ceiling)
 
 
-class _Solver:
-    """The weights for centred terms Z and any centred target."""
+class _Target(NamedTuple):
+    mean: float
+    centred: Vector
+    products: Vector  # with each term: Zᵀy
 
-    def __init__(self, Z: Matrix, X: Matrix, terms: Terms) -> None:
-        self.Z, self.terms = Z, terms
+
+class _Solver:
+    """The weights for centred terms Z and any target."""
+
+    def __init__(self, Z: Matrix, centre: Vector, X: Matrix, terms: Terms) -> None:
+        self.Z, self.centre, self.X, self.terms = Z, centre, X, terms
         self.crowded = {j: X[:, j].astype(np.intp) for j in terms.crowded}
         self._axes: dict[bytes, tuple[Matrix, Vector]] = {}
 
-    def solve(self, shape: Shape, y: Vector, lams: Vector) -> tuple[Matrix, dict[int, Vector]]:
-        used = self.terms.of(shape)
+    def target(self, y: Vector) -> _Target:
+        centred = y - y.mean()
+        return _Target(y.mean(), centred, centred @ self.Z)
+
+    def solve(
+        self, shape: Shape, used: Indices, target: _Target, lams: Vector
+    ) -> tuple[Matrix, dict[int, Vector]]:
+        y, products = target.centred, target.products[used]
         # A column with thousands of categories cannot have a term for each. Take turns instead:
         # fit the terms, then move each category by the mean of what they leave over.
         offsets: dict[int, Vector] = {}
-        for _ in range(ROUNDS if self.crowded and shape.degree else 0):
-            fitted = self.Z @ self._ridge(used, y, np.ones(1))[:, 0]
-            for j, categories in self.crowded.items():
-                y = y + offsets[j][categories] if j in offsets else y
-                offsets[j] = shrunken_means(categories, y - fitted)
-                y = y - offsets[j][categories]
+        if self.crowded and shape.degree:
+            Z = self.Z[:, used]
+            for _ in range(ROUNDS):
+                fitted = Z @ self._ridge(used, products, np.ones(1))[:, 0]
+                for j, categories in self.crowded.items():
+                    y = y + offsets[j][categories] if j in offsets else y
+                    offsets[j] = shrunken_means(categories, y - fitted)
+                    y = y - offsets[j][categories]
+                products = y @ Z
         if not (shape.lasso and len(used) and y.any()):
-            return self._ridge(used, y, lams), offsets
+            return self._ridge(used, products, lams), offsets
         # The lasso's λ is for a target of spread 1, so that one grid suits y and its log.
         path = coefficient_path(Lasso(standardize=False), self.Z[:, used], y / y.std(), lams)
-        weights = np.zeros((self.Z.shape[1], len(lams)))
-        weights[used] = y.std() * path.weights.T
-        return weights, offsets
+        return y.std() * path.weights.T, offsets
 
-    def _ridge(self, used: Indices, y: Vector, lams: Vector) -> Matrix:
+    def _ridge(self, used: Indices, products: Vector, lams: Vector) -> Matrix:
         """Solve (ZᵀZ + λI) w = Zᵀy. Along each axis of the terms used, that is one division."""
         if used.tobytes() not in self._axes:
             self._axes[used.tobytes()] = self._principal_axes(used)
         axes, strengths = self._axes[used.tobytes()]
-        weights = np.zeros((self.Z.shape[1], len(lams)))
-        weights[used] = axes @ (((y @ self.Z)[used] @ axes)[:, None] / (strengths[:, None] + lams))
+        weights: Matrix = axes @ ((products @ axes)[:, None] / (strengths[:, None] + lams))
         return weights
 
     def _principal_axes(self, used: Indices) -> tuple[Matrix, Vector]:
@@ -117,12 +135,12 @@ class _Solver:
 
     @cached_property
     def _gram(self) -> Matrix:
-        return self.Z.T @ self.Z
+        return gram(self.Z, self.centre, self.terms.listed, self.X)
 
 
-def _strong_axes(gram: Matrix) -> tuple[Matrix, Vector]:
+def _strong_axes(square: Matrix) -> tuple[Matrix, Vector]:
     """Its eigenvectors and eigenvalues, less those that are only rounding."""
-    strengths, axes = np.linalg.eigh(gram)
+    strengths, axes = np.linalg.eigh(square)
     strong = strengths > 1e-13 * strengths.max(initial=0)
     return axes[:, strong], strengths[strong]
 

@@ -43,7 +43,7 @@ class StudyModel:
     @property
     def weights_(self) -> Vector:
         """The coefficients of the scaled terms, which the penalty sees."""
-        return self.fits.fits[0].weights[:, 0].take(self.fits.terms.of(self.recipe.shape))
+        return self.fits.fits[0].weights[:, 0].copy()
 
     @property
     def intercept_(self) -> float:
@@ -84,9 +84,9 @@ class StudyModel:
     def polynomial(self) -> dict[Term, float]:
         """Each term's coefficient, with the scaling multiplied out. The intercept's term is ()."""
         terms, [fit] = self.fits.terms, self.fits.fits
-        weights = fit.weights[:, 0]
+        weights, centre = self.weights_, self.fits.centre[fit.used]
         found: dict[Term, float] = defaultdict(float)
-        found[()] = fit.intercept - weights @ self.fits.centre + np.log(fit.stretch).item()
+        found[()] = fit.intercept - weights @ centre + np.log(fit.stretch).item()
 
         def parts(factor: Factor) -> list[tuple[Term, float]]:
             if not factor.power:
@@ -95,10 +95,10 @@ class StudyModel:
             values = np.append(values, np.zeros(factor.power + 1 - len(values)))
             return [((Factor(factor.column, p),) * (p > 0), v) for p, v in enumerate(values)]
 
-        for t in terms.of(self.recipe.shape):
+        for t, weight in zip(fit.used, weights, strict=True):
             for pieces in product(*map(parts, terms.listed[t])):
                 term = tuple(factor for piece, _ in pieces for factor in piece)
-                found[term] += weights[t] / terms.scale[t] * prod(value for _, value in pieces)
+                found[term] += weight / terms.scale[t] * prod(value for _, value in pieces)
         for column, offsets in fit.offsets.items():
             found |= {(Factor(column, 0, c),): offsets[c] for c in np.flatnonzero(offsets).tolist()}
         return {term: float(value) for term, value in found.items()}

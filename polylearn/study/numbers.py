@@ -2,6 +2,8 @@
 
 import numpy as np
 from numpy.polynomial import Chebyshev, Polynomial
+from numpy.polynomial.chebyshev import chebvander
+from numpy.polynomial.polyutils import mapdomain
 
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.study.logs import Log, skewed
@@ -38,21 +40,19 @@ class Numbers:
         z: Matrix = (filled - self.mean) / self.spread
         return z
 
-    def curve(self, z: Vector, column: int, power: int) -> Vector:
-        """A power of one column, for use in a curve or a product.
+    def curves(self, z: Vector, column: int, highest: int) -> Matrix:
+        """A row for each power of one column, from 0, for use in curves and products.
 
-        It stops bending at the ends of the training range, so that a curve goes on straight.
+        They stop bending at the ends of the training range, so that a curve goes on straight.
         """
-        inside: Vector = z.clip(*self.ends[:, column])
-        if power == 1:
-            return inside
-        curve = self._power(column, power)
-        values: Vector = curve(inside)
+        inside, square = z.clip(*self.ends[:, column]), self._power(column, 2)
+        powers: Matrix = chebvander(mapdomain(inside, square.domain, square.window), highest).T
+        powers[1] = inside
         # A lone curve goes on the way that it was bending. Among several columns, whose bends may
         # cancel, one wild value would then throw the prediction far off.
-        if power == 2 and len(self.mean) == 1:
-            values += (z - inside) * curve.deriv()(inside)
-        return values
+        if highest > 1 and len(self.mean) == 1:
+            powers[2] += (z - inside) * square.deriv()(inside)
+        return powers
 
     def polynomial(self, column: int, power: int) -> Vector:
         """That power's coefficients in the column's own units (or their log), constant first."""

@@ -75,9 +75,13 @@ class Terms:
         z = np.asfortranarray(self.numbers(X[:, self._is_number]))
 
         @cache
+        def curves(place: int) -> Matrix:
+            return self.numbers.curves(z[:, place], place, self._degree.max())
+
+        @cache
         def value(column: int, power: int, category: float | None) -> Vector:
             if power:
-                return self.numbers.curve(z[:, self.place[column]], self.place[column], power)
+                return np.asarray(curves(self.place[column])[power])
             return np.isnan(X[:, column]) if category is None else X[:, column] == category
 
         Z, straight = np.empty((len(X), len(self.listed)), order="F"), len(self.place)

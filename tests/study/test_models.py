@@ -14,8 +14,10 @@ from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 from polylearn.study import Study
 from polylearn.study.fits import shrunken_means
+from polylearn.study.gram import gram
 from polylearn.study.patterns import PREDICTION, pattern_along, standard_error
 from polylearn.study.recipe import Recipe, Shape
+from polylearn.study.terms import Terms
 from tests.study.tables import houses, noisy, normal, said
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -62,6 +64,17 @@ def test_the_search_equals_refitting_each_recipe_without_each_fold(rows, shops):
         refitted = study.validated(recipe, study.plan).rmse ** 2
         assert study.choice.mse_of(recipe) == pytest.approx(refitted, rel=1e-4), recipe
     assert study.choice.mse_of(study.model.recipe) == study.choice.mse.min()
+
+
+@pytest.mark.parametrize(("rows", "levels"), [(30, 2), (2500, 3), (2500, 12), (200, 50)])
+def test_skipping_zeros_and_the_mirror_image_leaves_the_product_of_the_terms_whole(rows, levels):
+    X = np.c_[normal(rows, 4), np.random.default_rng(1).integers([levels, 2, 9], size=(rows, 3))]
+    X[::7, 0] = np.nan
+    X = X[np.argsort(X[:, 4])]  # so that a block of rows can lack a category
+    terms = Terms(X, normal(rows), np.arange(7) > 3, [Shape(3, 3, by_category=True)], False)
+    centre = terms(X).mean(axis=0)
+    Z = terms(X) - centre
+    np.testing.assert_allclose(gram(Z, centre, terms.listed, X), Z.T @ Z, atol=1e-13 * rows)
 
 
 def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_categories():

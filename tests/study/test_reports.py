@@ -17,6 +17,7 @@ import pytest
 
 from polylearn.course.cli import main
 from polylearn.explore.capstone import ModelReport, Upload, model_choice, residual_checks, upload
+from polylearn.explore.capstone.explorers import target_axis
 from polylearn.study import Study
 from polylearn.study.predictions import predictions_csv
 from polylearn.study.report import Report
@@ -42,16 +43,26 @@ def in_a_folder_of_its_own(tmp_path, monkeypatch):
         lambda: Study(houses(), target="price", features="town"),
     ],
 )
-def test_every_picture_is_drawn_and_the_explorer_starts_at_the_reports_model(make):
+def test_every_picture_is_drawn_and_the_explorer_shows_the_reports_model(make):
     study = make()
     choice = model_choice(study)
     sweep(choice)
     sweep(residual_checks(study))
-    lam = choice.frame_at(choice.start).numbers.get("λ")
+    place = study.choice.shapes.index(study.model.recipe.shape)
+    lam = choice.frame_at((place, *choice.start[1:])).numbers.get("λ")
     assert f"is {study.model.recipe}." in said(study)
     assert lam is None or f"λ = {lam}." in said(study)
     page = ModelReport(study).page()
     assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
+
+
+def test_a_long_name_is_left_off_an_axis_rather_than_cut():
+    name = "compressive_strength_of_the_cube"
+    assert (
+        target_axis(Study(houses().rename(columns={"price": name}), target=name), "residual of ")
+        == "residual"
+    )
+    assert target_axis(Study(houses(), target="price"), "residual of ") == "residual of price"
 
 
 def test_coefficients_are_in_the_users_units():
@@ -128,6 +139,7 @@ def test_a_study_its_report_and_its_predictions_need_only_numpy():
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "ipywidgets", "IPython", "sklearn"]))
+from polylearn.explore.capstone.explorers import target_axis
 from polylearn.study import form, predictions, report
 content = open({str(LISTINGS)!r}, "rb").read()
 study = form.study_from(content, "mine.csv", target="price")

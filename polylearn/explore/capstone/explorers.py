@@ -42,6 +42,8 @@ def drawn_rows(residuals: Vector) -> Indices:
 def axis_name(study: Study, name: str, before: str = "", width: int = 44) -> str:
     """A column's name and unit, cut to one line, as a second would run into the legend."""
     unit = study.table.with_unit(name).removeprefix(name)
+    if before and len(before + name + unit) > width:  # "residual" says more than half a name
+        return before.split()[0] + unit
     return clipped(before + name, width - len(unit)) + unit
 
 
@@ -93,8 +95,7 @@ def model_choice(study: Study) -> Explorer:
         marks = [band, *curve, *ring(left, place, error)]
         return Frame(marks, [points(way, shape)], numbers=numbers, sentence=verdict)
 
-    start = shapes.index(study.model.recipe.shape)
-    controls: dict[str, Control] = {"place": Slider("Shape", places, start)}
+    controls: dict[str, Control] = {"place": Slider("Shape", places, 0)}
     if BY_ROW in plans:
         controls["way"] = Choice("Folds hold out", [BY_GROUP, BY_ROW])
     return Explorer("Which model would you choose?", controls, [left, right], frame)

@@ -20,6 +20,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("build-finished", solutions.withhold_from_downloads)
 
     app.connect("config-inited", theme.follow_the_settings)
+    app.connect("config-inited", theme.follow_the_contents, priority=950)  # They are read at 900.
     # The theme adds its buttons at priority 501, and viewcode its pages at 500.
     app.connect("html-page-context", theme.launch_only_notebook_files, priority=400)
     app.connect("html-collect-pages", links.remaining_source_pages, priority=600)

@@ -27,6 +27,13 @@ def follow_the_settings(_: Sphinx, config: Config) -> None:
     }
 
 
+def follow_the_contents(_: Sphinx, config: Config) -> None:
+    """The front page leads to whichever page ``_toc.yml`` puts first."""
+    pages = config.external_site_map.root.child_files()
+    link = f"{{doc}}`Begin the first lesson </{pages[0]}>`" if pages else "Begin below"
+    config.myst_substitutions = config.myst_substitutions | {"begin": link}
+
+
 def launch_only_notebook_files(app: Sphinx, page: str, *_: Any) -> None:
     """The front page runs code too, but JupyterLab would open it as plain Markdown."""
     if not str(app.env.doc2path(page)).endswith(".ipynb"):

@@ -8,15 +8,18 @@ import sys
 import zipfile
 
 import nbformat
+import numpy as np
 import pytest
 import yaml
 from bs4 import BeautifulSoup
+from matplotlib.image import imsave
 from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
 from playwright.sync_api import expect
 
 from polylearn.course.refresh import KERNEL, refresh
 from tests.book import guide
 from tests.book.site import CONFIG, build, served
+from tests.book.test_slides import EVERY_STEP, PROJECTOR
 from tests.course.lessons import ROOT
 
 TITLE = "Brakes & <tyres>"
@@ -74,7 +77,7 @@ def holding(html, text):
 def editions(tmp_path_factory):
     """A book, and that book built again with a lesson dropped and the solutions left out."""
     folder = new_course(tmp_path_factory.mktemp("course"))
-    for name in ["book/index.md", "docs/in-the-page.md", "lessons/00-start-here.ipynb"]:
+    for name in ["book/index.md", "docs/in-the-page.md"]:
         (folder / name).parent.mkdir(exist_ok=True)
         shutil.copy(ROOT / name, folder / name)
     (folder / "braking.csv").write_text(guide.TABLE, encoding="utf-8")
@@ -85,6 +88,8 @@ def editions(tmp_path_factory):
     cells[2] = "from brakes import mae\nprint(len(rows), 'runs')"
     own = [OWN_EXERCISE, "def doubled(x): ...\ndouble.check(doubled)"]
     prose = "# Braking\nSee [the spare](spare.ipynb), or save {download}`this <braking.ipynb>`."
+    prose += "\n\n![A picture that is taller than a slide](tall.png)"
+    imsave(folder / "tall.png", np.zeros((1600, 1200)))
     write_lesson(folder / "braking.ipynb", prose, *cells, *own, quiz)
     write_lesson(folder / "spare.ipynb", "# Spare\n[Its table](spare.csv)")
     # Saved from JupyterLab, and never refreshed.
@@ -141,6 +146,20 @@ def test_a_dropped_lesson_leaves_nothing_behind(editions):
     assert not list(second.rglob("spare.*"))
     assert 'href="spare.html"' in text_of(first / "braking.html")
     assert "See the spare, or save" in text_of(second / "braking.html")
+
+
+def test_the_front_page_leads_to_whichever_lesson_is_first(editions):
+    for html, first in zip(editions, ["spare", "braking"], strict=True):
+        front = BeautifulSoup(text_of(html / "book" / "index.html"), "html.parser")
+        assert front.select_one(".sd-card strong a")["href"] == f"../{first}.html"
+
+
+def test_an_authors_picture_fits_its_slide(editions, browser):
+    with browser.new_page(viewport=PROJECTOR) as page:
+        page.goto((editions[0] / "braking.slides.html").as_uri())
+        page.wait_for_function("Reveal.isReady()")
+        first = page.evaluate(EVERY_STEP)[0]
+    assert first["fits"] and first["type"] >= 24 and 250 < first["picture"] < 999
 
 
 def test_the_repository_gives_links_and_launch_buttons(editions):

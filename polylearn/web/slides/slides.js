@@ -43,6 +43,7 @@ addEventListener("keydown", event => {
   else target.blur();
 }, true);
 addEventListener("toggle", fit, true);
+addEventListener("load", fit);
 
 Reveal.initialize({
   width: 1280, height: 720, margin: 0.02, maxScale: 4, center: false, display: "flex", transition: "none",

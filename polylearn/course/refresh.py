@@ -70,7 +70,9 @@ def keep_printed_figures(notebook: NotebookNode) -> None:
         if warned := [output.text for output in printed if output.get("name") == "stderr"]:
             raise ValueError(f"This cell warns:\n{cell.source}\n\n{warned[0]}")
         if 0 < len(printed) < len(cell.outputs):
-            raise ValueError(f"This cell both prints and draws; split it in two:\n{cell.source}")
+            shows_value = all(output.output_type == "execute_result" for output in printed)
+            cure = "end its last line with a semicolon" if shows_value else "split it in two"
+            raise ValueError(f"This cell both prints and draws; {cure}:\n{cell.source}")
         cell.outputs = printed
         if not printed:  # nbval refuses stored output from a cell that looks unrun.
             cell.execution_count = None

@@ -4,7 +4,9 @@ import re
 
 import numpy as np
 import pytest
+from nbformat.v4 import new_code_cell, new_notebook, new_output
 
+from polylearn.course.refresh import keep_printed_figures
 from polylearn.explore import Explorer
 from polylearn.practice import Quiz
 from tests.book import guide
@@ -38,3 +40,16 @@ def test_the_rule_for_figures_is_as_described():
     assert len(examples) == 7
     for prose, accepted in examples:
         assert (unbacked(prose, "RMSE 1.4015", "test=0.25") == []) == (accepted == "yes"), prose
+
+
+@pytest.mark.parametrize(
+    ("text", "cure"),
+    [
+        (new_output("execute_result", {"text/plain": "<PathCollection>"}), "semicolon"),
+        (new_output("stream", text="3 rows"), "split it"),
+    ],
+)
+def test_a_cell_that_prints_and_draws_is_told_its_cure(text, cure):
+    cell = new_code_cell("", outputs=[text, new_output("display_data", {"image/png": ""})])
+    with pytest.raises(ValueError, match=cure):
+        keep_printed_figures(new_notebook(cells=[cell]))

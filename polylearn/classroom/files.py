@@ -45,6 +45,18 @@ class File(NamedTuple):
         return content
 
 
+def list_all(paths: list[Path]) -> list[File]:
+    """The files in all these places. With several, a name says which one it came from."""
+    files = []
+    for path in paths:
+        if not (found := list_files(path)):
+            raise ValueError(f"There are no hand-ins in {path}.")
+        for file in found:
+            nested = len(paths) > 1 and file.name != path.name
+            files.append(file._replace(name=f"{path.name}/{file.name}") if nested else file)
+    return files
+
+
 def list_files(path: Path) -> list[File]:
     """All that a folder or zip holds, in order of name. Any other file stands for itself."""
     if path.is_dir():
@@ -76,7 +88,8 @@ def contents(file: File) -> Iterator[File]:
     if not members:
         raise Refused("broken", "it is a zip with no work in it.")
     if len(members) > MOST_IN_OWN_ZIP or sum(i.file_size for i in archive.infolist()) > 5 * LARGEST:
-        raise _oversized(f"{MOST_IN_OWN_ZIP} files or {5 * LARGEST // 10**6} MB, unpacked")
+        limit = f"{MOST_IN_OWN_ZIP} files or {5 * LARGEST // 10**6} MB, unpacked"
+        raise _oversized(f"{limit}. A whole class's zip goes to `mark` by its own name")
     yield from members
 
 

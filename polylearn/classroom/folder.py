@@ -77,7 +77,7 @@ class Folder:
             "roster",
             title=source.assignment.title,
             edition=edition,
-            id_column=class_list.id_column,
+            id_column=before.get("id_column", class_list.id_column),
             tasks=tasks,
             students=entries,
         )

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -13,6 +13,10 @@ from polylearn.classroom.homework import MEDIA_TYPE
 from polylearn.classroom.tables import plain_id
 
 UNREADABLE = "it is damaged, or is no notebook or file of answers."
+NO_ANSWERS = (
+    "it holds no answers. A notebook must be run before it is saved. In the book's page, the file "
+    "to hand in is the one that the last cell offers."
+)
 ID_LINE = re.compile(r"""^STUDENT *= *["']([^"'\n]{0,200})["']""", re.MULTILINE)
 ID_IN_WRECKAGE = re.compile(rb"""(?:STUDENT *= *\\?["']|"student": *")([^"'\\\n]{1,200})""")
 
@@ -44,6 +48,8 @@ def read_hand_ins(file: File, assignment: str) -> Iterator[HandIn]:
 
 
 def _fill(hand_in: HandIn, content: bytes, assignment: str) -> None:
+    if hand_in.file.lower().endswith(".zip"):
+        raise Refused("broken", "it is a zip within a zip. Unpack the outer one.")
     try:
         typed, records = _records(json.loads(content))
         given = sorted(_answers(records), key=lambda answer: answer[0])
@@ -70,18 +76,25 @@ def _fill(hand_in: HandIn, content: bytes, assignment: str) -> None:
     if ours and not hand_in.answers:
         raise Refused("unrun", "its outputs were made with another ID than the one typed in it.")
     if all(value is None for value in hand_in.answers.values()):
-        raise Refused("unrun", "it holds no answers. Its cells must be run before it is saved.")
+        raise Refused("unrun", NO_ANSWERS)
 
 
 def _records(content: Any) -> tuple[str, list[Any]]:
     """The ID that is typed in a notebook, and the records of answers in it."""
     if content.get("format") == "polylearn-answers":
         return plain_id(content["student"]), [content]
+    if content.get("format") == "polylearn-work":  # the page's "Save all my work", which is code
+        code = (answer.get("code", "") for answer in content["answers"].values())
+        return _typed_id(code), []
     cells = [cell for cell in content["cells"] if cell["cell_type"] == "code"]
-    typed = ID_LINE.findall("\n".join("".join(cell["source"]) for cell in cells))
     shown = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
     records = [data[MEDIA_TYPE] for data in shown if MEDIA_TYPE in data]
-    return plain_id(typed[-1]) if typed else "", records
+    return _typed_id("".join(cell["source"]) for cell in cells), records
+
+
+def _typed_id(cells: Iterable[str]) -> str:
+    typed = ID_LINE.findall("\n".join(cells))
+    return plain_id(typed[-1]) if typed else ""
 
 
 def _answers(records: list[Any]) -> Iterator[tuple[float, str, str, str, Any]]:

@@ -68,7 +68,7 @@ class Homework:
         """Record the answer to a task. This checks its form, and cannot tell if it is right."""
         if task not in self._forms:
             raise ValueError(f"Give the task's number first, from 1 to {len(self._forms)}.")
-        message = f"**Task {task} has no answer yet.** Put yours in place of the `...`."
+        message = f"**Task {task} has no answer yet.** Replace the `...` with yours."
         if not self._student:  # as when the book is built, whose page then shows this
             return Receipt(message if value is ... else NO_ID, fault=value is not ...)
         plain, fault = None, False

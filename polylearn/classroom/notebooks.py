@@ -2,14 +2,13 @@
 
 import ast
 import inspect
+import json
 import symtable
 from collections.abc import Iterator
 from typing import NamedTuple
 
-import nbformat
-from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook
-
 from polylearn.classroom.assignment import Task
+from polylearn.classroom.formats import Record
 from polylearn.classroom.source import Source
 
 FIRST_CELL = """\
@@ -47,21 +46,28 @@ def notebook(source: Source, tables: str, solved: bool) -> bytes:
     assignment = source.assignment
     opening = f"# {assignment.title}\n\n{inspect.cleandoc(assignment.introduction)}"
     cells = [
-        new_markdown_cell(opening, id="introduction"),
-        new_markdown_cell(HOW, id="how"),
-        new_code_cell(FIRST_CELL.format(tables=tables), id="student"),
+        _cell("markdown", "introduction", opening),
+        _cell("markdown", "how", HOW),
+        _cell("code", "student", FIRST_CELL.format(tables=tables)),
     ]
     workings = _workings(source)
     for number, task in enumerate(assignment.tasks, 1):
         code = f"homework.answer({number}, ...)"
         if solved:
             code = next(workings) + code.replace("...", f"{task.solution.__name__}(data, new)")
-        cells.append(new_markdown_cell(_question(number, task), id=f"question-{number}"))
-        cells.append(new_code_cell(code, id=f"task-{number}"))
-    cells.append(new_markdown_cell(HANDING_IN, id="handing-in"))
-    cells.append(new_code_cell("homework.hand_in()", id="hand-in"))
+        cells.append(_cell("markdown", f"question-{number}", _question(number, task)))
+        cells.append(_cell("code", f"task-{number}", code))
+    cells.append(_cell("markdown", "handing-in", HANDING_IN))
+    cells.append(_cell("code", "hand-in", "homework.hand_in()"))
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
-    return str(nbformat.writes(new_notebook(cells=cells, metadata=metadata))).encode()
+    # Written without nbformat, which takes longer to import than a class takes to mark.
+    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False).encode()
+
+
+def _cell(kind: str, id_: str, text: str) -> Record:
+    cell = {"cell_type": kind, "id": id_, "metadata": {}, "source": text.splitlines(keepends=True)}
+    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
 
 
 def _question(number: int, task: Task) -> str:

@@ -1,7 +1,7 @@
 """A class list, as a learning platform exports it."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,8 +13,8 @@ IDS = "sisuserid idnumber studentid studentnumber studentno orgdefinedid sid sis
 IDS += " username login emailaddress email"
 NAMES = ["name", "student", "studentname", "fullname"]
 PARTS_OF_NAMES = ["firstname", "givenname", "forename", "lastname", "surname", "familyname"]
-# Canvas lists these among the students.
-NOBODY = {"", "points possible", "student, test", "test student"}
+# Canvas and Blackboard list these among the students.
+NOBODY = re.compile(r"|points possible|student, test|test student|.*_previewuser\b.*", re.I)
 ROUNDED = re.compile(r"\d[.,]\d+e\+\d+")
 
 
@@ -29,38 +29,53 @@ class Roster(NamedTuple):
 
 
 def read_roster(
-    path: Path, id_column: str = "", name_columns: Sequence[str] = (), last_time: str = ""
+    path: Path,
+    id_column: str = "",
+    name_columns: Sequence[str] = (),
+    last_time: str = "",
+    enrolled: Collection[str] = (),
 ) -> Roster:
     """The students in the file's order. Columns that are not named are found by their headings.
 
-    ``last_time`` is the column that this class's IDs came from before, which is tried first.
+    For a class that is already set, the IDs are in the column that lists most of ``enrolled``, or
+    else under the heading ``last_time``. Any other would enrol everyone a second time.
     """
     try:
         columns = read_columns(path, as_text=True)
     except ReadError as error:
         raise ValueError(f"{path.name}: {error.problem}") from None
-    if last_time and last_time in columns:
-        id_column = id_column or last_time
     headings = ", ".join(map(repr, columns))
     for name in filter(None, [id_column, *name_columns]):
         if name not in columns:
             raise ValueError(f"{path.name} has no column {name!r}. It has {headings}.")
+    known = set(map(plain_id, enrolled))
+
+    def lists_the_class(name: str) -> bool:
+        return len(known.intersection(map(plain_id, columns[name]))) > len(known) / 2
+
+    remembered = [last_time] if last_time and last_time in columns else []
+    theirs = list(filter(lists_the_class, [*remembered, *columns]))
+    if id_column and theirs and not lists_the_class(id_column):
+        raise ValueError(
+            f"This class's IDs are in the column {theirs[0]!r}, so {id_column!r} would enrol "
+            "everyone twice. To use other IDs, set the homework in a new folder."
+        )
     filled = {re.sub(r"[\W_]", "", name).casefold(): name for name in columns if any(columns[name])}
 
-    def found(known: Sequence[str]) -> list[str]:
-        return [filled[heading] for heading in known if heading in filled]
+    def found(usual: Sequence[str]) -> list[str]:
+        return [filled[heading] for heading in usual if heading in filled]
 
-    if not (ids := [id_column] if id_column else found(IDS.split())):
+    if not (ids := [id_column] if id_column else theirs or remembered or found(IDS.split())):
         raise ValueError(
-            f"{path.name} needs a row of headings, and students below it. If it has them, say "
-            f"with --id-column which holds the IDs: {headings}."
+            f"{path.name} needs a row of headings, and students below it. If it has them, name "
+            f"its columns with --id-column and --name-column: {headings}."
         )
     parts = [columns[name] for name in name_columns or found(NAMES)[:1] or found(PARTS_OF_NAMES)]
     students, lines = [], dict[str, int]()
     for line, written, *names in zip(columns.lines.tolist(), columns[ids[0]], *parts, strict=True):
         student = Student(written.strip().removeprefix("#"), " ".join(" ".join(names).split()))
         id_, place = plain_id(student.id), f"{path.name}, line {line}"
-        if student.name.casefold() in NOBODY and (student.name or (parts and not id_)):
+        if NOBODY.fullmatch(student.name) and (student.name or (parts and not id_)):
             continue
         if not id_:
             raise ValueError(

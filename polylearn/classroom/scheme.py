@@ -21,6 +21,7 @@ SAME_METHOD = 1e-3  # predictions whose RMSE is this near a known mistake's were
 
 UNANSWERED = "There was no answer of the right form."
 UNEXPLAINED = "This is none of the usual slips. Go through the task's wording step by step."
+ROUNDED = "That is the right number, rounded too far. Give every digit."
 WEAK = "A better choice of model would do better. Compare several on rows that they did not fit."
 
 
@@ -92,6 +93,8 @@ def mark_task(task: Record, expected: list[Any], truth: list[float], answer: Any
         tolerance, otherwise = SAME_METHOD, WEAK
     else:
         share, otherwise = float(same(answer, right, tolerance)), UNEXPLAINED
+        if form.kind == "number" and answer and answer in (round(right, n) for n in range(9)):
+            otherwise = ROUNDED
         evidence = f"You gave {in_brief(answer)}. For your table it is {in_brief(right)}."
     mistakes = zip(task["mistakes"], wrong, strict=True)
     why = next((why for why, value in mistakes if same(answer, value, tolerance)), otherwise)

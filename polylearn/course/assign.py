@@ -26,7 +26,8 @@ def run(given: Namespace) -> None:
     folder, roster_file = Folder(given.folder.expanduser()), given.roster.expanduser()
     source = load(given.assignment)
     last_time = folder.roster_so_far.get("id_column", "")
-    roster = read_roster(roster_file, given.id_column, given.name_column, last_time)
+    enrolled = [student["id"] for student in folder.roster_so_far.get("students", [])]
+    roster = read_roster(roster_file, given.id_column, given.name_column, last_time, enrolled)
     if not folder.is_set():
         _check_place(folder.path.resolve(), {roster_file.resolve(), source.path.resolve()})
     changes = folder.assign(source, roster)
@@ -39,7 +40,8 @@ def run(given: Namespace) -> None:
     if changes.mended:
         print("The notebooks and the right answers now follow your changes.")
     print(
-        f"Students type the ID that is in the roster's column {roster.id_column!r}.",
+        f"Students type the ID that is in the roster's column {roster.id_column!r}, "
+        f"such as {roster.students[0].id}.",
         f"Give them both files in {folder.handout}.",
         f"Keep {folder.private} to yourself, and back it up: marking needs it.",
         sep="\n",

@@ -7,7 +7,7 @@ from urllib.parse import quote
 
 from polylearn._support.files import write_whole
 from polylearn._support.progress import progress
-from polylearn.classroom.files import list_files
+from polylearn.classroom.files import list_all
 from polylearn.classroom.folder import Folder
 from polylearn.classroom.hand_ins import read_hand_ins
 from polylearn.classroom.marking import Marking
@@ -16,14 +16,15 @@ from polylearn.classroom.reports import feedback_page, marks_csv, summary
 
 def add_arguments(parser: ArgumentParser) -> None:
     parser.add_argument("folder", type=Path, help="the folder that `polylearn assign` made")
-    parser.add_argument("handed_in", type=Path, help="a folder or zip of all the hand-ins")
+    parser.add_argument(
+        "handed_in", type=Path, nargs="+", help="zips, folders or files: all the hand-ins so far"
+    )
 
 
 def run(given: Namespace) -> None:
     folder = Folder(given.folder.expanduser())
     assignment, roster = folder.read("key")["assignment"], folder.read("roster")
-    if not (files := list_files(given.handed_in.expanduser())):
-        raise ValueError(f"There are no hand-ins in {given.handed_in}.")
+    files = list_all([path.expanduser() for path in given.handed_in])
     read = (each for file in progress(files, "Reading") for each in read_hand_ins(file, assignment))
     marking = Marking(roster, read)
 

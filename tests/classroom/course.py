@@ -40,8 +40,8 @@ class Course:
         (self.tray / file).write_text(saved(student, shown), encoding="utf-8")
         return self.tray / file
 
-    def mark(self, handed_in=None):
-        main(["mark", str(self.folder), str(handed_in or self.tray)])
+    def mark(self, *handed_in):
+        main(["mark", str(self.folder), *map(str, handed_in or [self.tray])])
         with (self.folder / "marks.csv").open(encoding="utf-8-sig", newline="") as file:
             return {row["id"]: row for row in csv.DictReader(file)}
 

@@ -1,5 +1,6 @@
 """Setting an assignment, and changing it afterwards."""
 
+import json
 import shutil
 import subprocess
 
@@ -22,6 +23,8 @@ def snapshot(folder):
 
 
 def test_the_guides_solution_earns_full_marks_in_a_real_kernel(course):
+    for path in course.folder.glob("*/*.ipynb"):
+        nbformat.validate(json.loads(path.read_bytes()))
     notebook = nbformat.read(course.folder / "private/solution.ipynb", 4)
     first = next(cell for cell in notebook.cells if cell.cell_type == "code")
     first.source = first.source.replace('STUDENT = ""', 'STUDENT = "007"')
@@ -60,10 +63,14 @@ def test_the_column_of_ids_is_remembered(tmp_path):
     roster.write_text("id,name,code\n1,Ann,kq7x\n", encoding="utf-8")
     command = ["assign", str(course.source), str(course.folder), "--roster", str(roster)]
     main([*command, "--id-column", "code"])
-    roster.write_text("id,code\n1,kq7x\n2,zp3m\n", encoding="utf-8")
-    main(command)
+    for later in "id\nr5tt\n", "id,code\n3,zp3m\n", "code,id\nkq7x,1\nzp3m,3\n":
+        roster.write_text(later, encoding="utf-8")
+        main(command)
+    with pytest.raises(SystemExit, match="enrol everyone twice"):
+        main([*command, "--id-column", "id"])
     course.hand_in("a.ipynb", "zp3m")
-    assert {id_: row["name"] for id_, row in course.mark().items()} == {"kq7x": "Ann", "zp3m": ""}
+    names = {id_: row["name"] for id_, row in course.mark().items()}
+    assert names == {"kq7x": "Ann", "r5tt": "", "zp3m": ""}
 
 
 def test_a_task_is_mended_only_through_the_folders_own_copy(course):

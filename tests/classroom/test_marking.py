@@ -145,6 +145,37 @@ def test_a_platforms_zip_is_read_with_students_own_zips_inside(course, capsys):
     assert not list(course.home.parent.glob("outside*"))
 
 
+def test_late_work_is_marked_beside_the_platforms_zip(course, capsys):
+    course.hand_in("work.ipynb", "007")
+    on_time = shutil.make_archive(course.home / "on time", "zip", course.tray)
+    by_mail = course.hand_in("b.ipynb", "7").rename(course.home / "b.ipynb")
+    marks = course.mark(on_time, course.tray, by_mail)
+    assert [row["status"] for row in marks.values()] == ["doubled", "marked", "missing", "missing"]
+    assert "on time.zip/work.ipynb earns 6; handed in/work.ipynb" in capsys.readouterr().out
+
+    with zipfile.ZipFile(course.tray / "outer.zip", "w") as archive:
+        archive.write(on_time, "inner.zip")
+    course.mark()
+    assert "inner.zip: it is a zip within a zip" in capsys.readouterr().out
+
+
+def test_the_pages_saved_code_is_told_from_its_answers(course):
+    answers = {"set/kettles#student": {"code": 'STUDENT = "7"'}, "quiz": {"choice": "No"}}
+    work = {"format": "polylearn-work", "version": 1, "answers": answers}
+    (course.tray / "work.json").write_text(json.dumps(work), encoding="utf-8")
+    assert outcome(course.mark()["7"]) == ("unrun", "")
+    assert "the last cell offers" in course.feedback("7")
+
+
+@pytest.mark.parametrize(
+    ("answer", "rounded"), [(0.3, True), (0.26, True), (0.27, False), (0, False)]
+)
+def test_an_answer_that_was_rounded_too_far_is_told_so(answer, rounded):
+    task = {"form": {"kind": "number"}, "points": 2, "tolerance": 0.005, "mistakes": []}
+    mark = mark_task(task, [0.2634], [], answer)
+    assert mark.points == 0 and ("rounded too far" in mark.why) == rounded
+
+
 def test_a_zip_cannot_unpack_without_limit(course):
     for name, kind in ("007", zipfile.ZIP_DEFLATED), ("7", zipfile.ZIP_BZIP2):
         with zipfile.ZipFile(course.tray / f"{name}.zip", "w", kind) as archive:

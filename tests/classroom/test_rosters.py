@@ -19,6 +19,7 @@ Nan,Na,12,,,nn@example.org
 BLACKBOARD = """"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Last Access"\t"Availability"
 "Ørn"\t"Zoë"\t"zo1"\t"0071"\t""\t"Yes"
 "Na"\t"Nan"\t"nn2"\t"12"\t""\t"Yes"
+"Roe_PreviewUser"\t"Pat"\t"proe_previewuser"\t""\t""\t"Yes"
 """
 BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator
 #0071,#zo1,Ørn,Zoë,#
@@ -58,6 +59,19 @@ def test_a_workbook_keeps_ids_as_text_whether_or_not_they_were_numbers(tmp_path)
 def test_an_empty_column_of_ids_gives_way_to_the_next(tmp_path):
     students = read(tmp_path, MOODLE.replace("0071", "").replace("12", ""))
     assert [student.id for student in students] == ["zo@example.org", "nn@example.org"]
+
+
+@pytest.mark.parametrize("last_time", ["id", "SIS Login ID", "Matrikel"])
+def test_a_class_that_is_set_is_found_by_its_ids_whatever_the_heading(tmp_path, last_time):
+    students = read(tmp_path, CANVAS, "", (), last_time, ["ZO1"])
+    assert [student.id for student in students] == ["zo1", "nn2"]
+
+
+def test_another_column_cannot_enrol_a_class_twice(tmp_path):
+    with pytest.raises(ValueError, match=r"in the column 'SIS User ID'.*new folder"):
+        read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", ["0071", "12"])
+    newcomers = read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", ["5", "6"])
+    assert [student.id for student in newcomers] == ["zo1", "nn2"]
 
 
 def test_other_headings_can_be_named(tmp_path):

@@ -14,7 +14,7 @@ from polylearn.explore._engine.frame import Frame
 from polylearn.explore._engine.marks import Curve, Mark, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel
 from polylearn.explore._engine.wording import number
-from polylearn.explore._pictures.error_curves import error_panel, ring
+from polylearn.explore._pictures.error_curves import error_marks, error_panel, ring
 from polylearn.explore._pictures.fits import curve_of, fit_panel, one_input, padded, points_of
 from polylearn.explore.styles import BLACK, FIT, GUIDE, ORANGE, SERIES, TRAINING, VALIDATION
 from polylearn.folds import fold_labels
@@ -201,7 +201,7 @@ def shuffled_or_forward(time: Data, y: Data, starts: Sequence[float], **labels: 
     left = Panel(alt, xlim=padded(rows.X, 0.03), ylim=padded(rows.y, 0.25), **labels)
     right = error_panel(
         DEGREES,
-        {style.but(label=kind): errors[kind] for kind, style in zip(masks, SERIES, strict=False)},
+        {},
         "Validation RMSE against degree, for shuffled folds and for forward folds.",
         ylabel="RMSE over all folds (log scale)",
         yscale="log",
@@ -211,13 +211,18 @@ def shuffled_or_forward(time: Data, y: Data, starts: Sequence[float], **labels: 
 
     def frame(kind: str, fold: int, degree: int) -> Frame:
         train, held = masks[kind][fold - 1]
+        so_far = [
+            mark
+            for name, style in zip(masks, SERIES, strict=False)
+            for mark in error_marks(DEGREES[:degree], errors[name][:degree], style.but(label=name))
+        ]
         return Frame(
             [
                 Points(rows.X[train], rows.y[train], TRAINING.but(size=2.6)),
                 Points(rows.X[held], rows.y[held], VALIDATION.but(size=3.2)),
                 curve_of(fitted(degree, train), left, FIT.but(width=1.6)),
             ],
-            ring(right, degree, errors[kind][degree - 1]),
+            [*so_far, *ring(right, degree, errors[kind][degree - 1])],
             numbers={f"{name} RMSE": number(errors[name][degree - 1], 3) for name in masks},
         )
 

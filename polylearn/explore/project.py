@@ -9,7 +9,7 @@ from polylearn.explore._engine.controls import Slider
 from polylearn.explore._engine.explorer import Explorer
 from polylearn.explore._engine.frame import Frame
 from polylearn.explore._engine.wording import number
-from polylearn.explore._pictures.error_curves import error_panel, ring
+from polylearn.explore._pictures.error_curves import error_limits, error_marks, error_panel, ring
 from polylearn.explore._pictures.fits import curve_of, fit_panel, one_input
 from polylearn.explore.styles import TRAINING, VALIDATION
 from polylearn.holdout import Rows
@@ -29,18 +29,23 @@ def vary_k(
     left = fit_panel(rows, "The rows, and the mean of the k nearest at each x.", **labels)
     right = error_panel(
         ks,
-        {TRAINING: training, VALIDATION: validation},
+        {},
         "Training RMSE rises with k, while cross-validated RMSE falls and then rises.",
         xlabel="k (log scale)",
         ylabel="RMSE",
         xscale="log",
+        ylim=error_limits([training, validation]),
     )
 
     def frame(k: int) -> Frame:
         i = list(ks).index(k)
         return Frame(
             [curve_of(lambda grid: models[i].predict(grid[:, None]), left)],
-            ring(right, k, training[i], validation[i]),
+            [
+                *error_marks(ks[: i + 1], training[: i + 1], TRAINING),
+                *error_marks(ks[: i + 1], validation[: i + 1], VALIDATION),
+                *ring(right, k, training[i], validation[i]),
+            ],
             numbers={
                 "training RMSE": number(training[i], 3),
                 "cross-validated RMSE": number(validation[i], 3),

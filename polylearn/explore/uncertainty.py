@@ -175,7 +175,7 @@ def beyond_the_data(population: Population, **labels: Any) -> Explorer:
     train, held_out, _ = _three_samples(population)
     step = (population.high - population.low) / 4
     starts = (population.low + step * np.arange(7)).tolist()
-    grid = np.linspace(starts[0], starts[-1] + step, GRID_POINTS)
+    grid = np.linspace(starts[0], starts[-1] + step, 12 * len(starts) + 1)
     models = {degree: LeastSquares(degree).fit(train.X, train.y) for degree in (1, 2, 3)}
     bands = {d: np.percentile(_bootstrap(train, d, grid), [5, 95], axis=0) for d in models}
     panel = Panel(
@@ -191,18 +191,21 @@ def beyond_the_data(population: Population, **labels: Any) -> Explorer:
         new = replace(population, low=start, high=end).sample(NEW_ROWS, seed=2)
         reach = _half_width(model, held_out, 90)
         caught = np.abs(new.y - model.predict(new.X)) <= reach
-        edges = model.predict(grid) + np.array([[-reach], [reach]])
+        so_far = grid <= max(end, population.high) + step / 100  # allows for rounding
+        edges = model.predict(grid[so_far]) + np.array([[-reach], [reach]])
         return Frame(
             [
                 *_new_rows(new, caught, NEW_ROWS_DRAWN // 4),
-                Curve(grid, bands[degree], BAND),
-                Curve(grid, edges, INTERVAL.but(label="90% interval for a row")),
+                Curve(grid[so_far], bands[degree][:, so_far], BAND),
+                Curve(grid[so_far], edges, INTERVAL.but(label="90% interval for a row")),
             ],
             numbers={"promised": "90%", "caught": f"{caught.mean():.0%}"},
         )
 
     controls = {
-        "start": Slider("New rows from", starts, show=lambda x: f"{x:g} to {x + step:g}"),
+        "start": Slider(
+            "New rows from", starts, starts[3], show=lambda x: f"{x:g} to {x + step:g}"
+        ),
         "degree": Choice("Degree", models, start=2),
     }
     return Explorer("Past the last row", controls, [panel], frame)

@@ -44,8 +44,8 @@ gradient = Exercise(
         "Begin with the residuals. The predictions are `X @ beta`.",
         "`X.T @ residuals` multiplies each column by the residuals and adds up: one sum a column.",
         "Turn the sums into means by dividing by `len(y)`, and multiply by −2.",
-        "To nudge instead, add 0.00001 to one entry of `beta.copy()`. That coefficient's slope is "
-        "the rise in the MSE, divided by 0.00001.",
+        "To nudge instead, add 0.0001 to one entry of `beta.copy()`. That coefficient's slope is "
+        "the rise in the MSE, divided by 0.0001.",
     ],
     takeaway="Nudging needs a fresh MSE for each slope. The formula gives them all at once.",
     tolerance=0.01,  # Slopes that are measured by nudging are right too.
@@ -85,6 +85,11 @@ def _intercept_only(X: Matrix, y: Vector, beta: Vector) -> float:
 )
 def _no_change(X: Matrix, y: Vector, beta: Vector) -> Vector:
     return np.zeros(len(beta))
+
+
+@gradient.mistake("Those are the changes in the MSE. Divide each by the nudge, to make it a slope.")
+def _undivided(X: Matrix, y: Vector, beta: Vector) -> Vector:
+    return 0.0001 * mse_gradient(X, y, beta)
 
 
 @gradient.mistake("You are close, but a nudge that large blurs the slope. Try 0.0001.")

@@ -11,6 +11,12 @@ from polylearn._support.kernels import encryption
 from polylearn.datasets.reader.source import MOST_BYTES
 
 FOLDER_SETTINGS = ("root_dir", "notebook_dir", "preferred_dir")
+NEWS_PLUGIN = "@jupyterlab/apputils-extension:announcements"
+
+
+def without_news(_handler: object, page: dict[str, Any]) -> dict[str, Any]:
+    """JupyterLab's offer of news covers a corner of the lesson, even when it has no feed."""
+    return page | {"disabledExtensions": [*page["disabledExtensions"], NEWS_PLUGIN]}
 
 
 class PromptConnection(ZMQChannelsWebsocketConnection):
@@ -40,4 +46,5 @@ class CourseServer(ServerApp):
         # An upload travels as one message, and past Tornado's 10 MB it would vanish without a
         # word. With room to spare, a file that is too large reaches the reader, which says so.
         self.tornado_settings.setdefault("websocket_max_message_size", 2 * MOST_BYTES)
+        self.tornado_settings.setdefault("page_config_hook", without_news)
         super().init_configurables()

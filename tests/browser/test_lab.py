@@ -45,6 +45,7 @@ def test_a_student_works_in_a_narrow_window_stops_and_resumes(browser, tmp_path)
         page.locator(".jp-DirListing-item", has_text=student.LESSON.name).dblclick()
         driver.wait_for_kernel(page, student.LESSON.name)
         assert driver.run_all(page) == []
+        expect(page.locator(".Toastify__toast")).to_have_count(0)  # no pop-up covers the lesson
         student.answer(page, "pl.rmse(y, p)", "Correct")
         cell = student.move_a_slider(page)
         assert cell.locator(".noUi-target").first.bounding_box()["width"] > 150

@@ -60,6 +60,11 @@ def _mean_first(y: Vector, predicted: Vector) -> float:
     return float(np.sqrt(np.mean(y - predicted) ** 2))
 
 
+@rmse.mistake("You squared the total. Square each residual, inside the brackets of the sum.")
+def _total_squared(y: Vector, predicted: Vector) -> float:
+    return float(np.sqrt(np.sum(y - predicted) ** 2 / len(y)))
+
+
 @rmse.mistake(
     "That is the mean size of the residuals: a root taken row by row just undoes the square. "
     "Take the mean of the squares first, and the root last."

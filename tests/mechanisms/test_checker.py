@@ -42,6 +42,7 @@ def test_any_right_answer_passes_and_leaves_the_inputs_alone(attempt):
         (forgets_to_return, "needs a `return`"),
         (misspelt, "at:       return values - values.meen()"),
         (lambda values: (values - values.mean())[:, None], "shape (3, 1)"),
+        (lambda values: values[0], "a single number, and it should be an array of 3"),
         (lambda values: values + 1, "expected: [-3, -2, 5]"),
         (lambda values: "text", "you gave: 'text'"),
         (lambda: 1, "TypeError"),
@@ -80,12 +81,39 @@ def only_for_three(y, predicted):
         (lambda y, p: 0 < y < p, "two masks"),
         (lambda y, p: y[y > 0.0 & p > 0], "each comparison in brackets"),
         (lambda y, p: y[1:][p > 0], "as long as the array"),
+        (lambda y, p: y(0), "square ones"),
+        (lambda y, p: y[p.min()], "take a position"),
+        (lambda y, p: np.column_stack(y, p), "in one list"),
+        (lambda y, p: sqrt(y), "need `np.`"),  # noqa: F821
         (only_for_three, "every route"),
     ],
 )
 def test_a_wrong_kind_of_answer_is_named(attempt, words):
     verdict = rmse.check(attempt)
     assert verdict.state == "failed" and words in verdict.message
+
+
+@pytest.mark.parametrize(
+    ("formula", "named"),
+    [
+        ("np.sqrt(np.sum((y - p) ** 2) / n)", "`n`"),
+        ("np.sqrt(sum([(a - b) ** 2 / n for a, b in zip(y, p)]))", "`n`"),
+        ("pl.rmse(y, x) / n", "`x` and `n`"),  # This one crashes.
+        ("helper(y - p).mean()", None),  # `y` is its own, and `.mean` is not the notebook's.
+    ],
+)
+def test_data_taken_from_the_notebook_is_named(formula, named):
+    notebook = {
+        "np": np,
+        "pl": pl,
+        "helper": np.cos,
+        "n": 20,
+        "x": np.ones(20),
+        "y": np.ones(20),
+        "mean": 1.0,
+    }
+    message = rmse.check(eval(f"lambda y, p: {formula}", notebook)).message
+    assert f"takes {named} from elsewhere" in message if named else "elsewhere" not in message
 
 
 def test_answers_that_differ_never_look_alike():

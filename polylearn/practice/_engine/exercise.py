@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from polylearn.practice._engine.symptoms import crash, symptom
+from polylearn.practice._engine.symptoms import borrowed, crash, symptom
 from polylearn.practice._engine.time_limit import TimeUp
 from polylearn.practice._engine.trial import Case, Function, Trial, run
 from polylearn.practice._engine.verdict import State, Verdict
@@ -20,7 +20,10 @@ from polylearn.practice._engine.writing import call, labelled, shown_apart, sour
 __all__ = ["Case", "Exercise"]
 
 INVITATION = "Replace the `...` with your code and run the cell again."
-UNREPAIRED = "This code still has its bug, which shows on the input below. Find it and mend it."
+UNREPAIRED = (
+    "This gives the same wrong answer as the starting code, so at least one bug is left. "
+    "Find it and mend it."
+)
 NOT_A_FUNCTION = "Give `check` the function itself: its name, with no brackets after it."
 ENDLESS = (
     "Your function ran for about five seconds on this input, so it was stopped. The task "
@@ -82,7 +85,7 @@ class Exercise:
             position = self._first_difference(trials, self._expected)
             if position is None:
                 return self._verdict("passed", self.takeaway)
-            state, message = self._diagnosis(trials, position)
+            state, message = self._diagnosis(attempt, trials, position)
             trial = trials(position)
         except TimeUp as stop:
             state, message, (position, trial) = "failed", ENDLESS, stop.args
@@ -121,19 +124,19 @@ class Exercise:
         likely = trials(failure).agrees_with(others(failure), self.tolerance)
         return likely and self._first_difference(trials, others) is None
 
-    def _diagnosis(self, trials: Trials, failure: int) -> tuple[State, str]:
+    def _diagnosis(self, attempt: Function, trials: Trials, failure: int) -> tuple[State, str]:
         if self.starting_code and self._behaves_like(trials, self.starting_code, failure):
             return "waiting", UNREPAIRED
         for explanation, wrong in self.mistakes.items():
             if self._behaves_like(trials, wrong, failure):
                 return "failed", explanation
-        if error := trials(failure).error:
-            return "failed", crash(error)
 
         def pairs() -> Iterator[tuple[Any, Any]]:
             return ((trials(i).answer, self._expected(i).answer) for i in range(len(self._cases)))
 
-        return "failed", symptom(trials(failure).answer, self._expected(failure).answer, pairs)
+        trial, wanted = trials(failure), self._expected(failure).answer
+        seen = crash(trial.error) if trial.error else symptom(trial.answer, wanted, pairs)
+        return "failed", f"{seen} {borrowed(attempt)}".strip()
 
     def _verdict(self, state: State, message: str, code: str = "", evidence: str = "") -> Verdict:
         return Verdict(state, message, evidence, self.hints, self._source, code)

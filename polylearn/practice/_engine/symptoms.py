@@ -1,8 +1,11 @@
 """What can be said of a wrong answer that is none of the known mistakes."""
 
+import dis
+import inspect
 import re
 from collections.abc import Callable, Iterator
 from numbers import Real
+from types import CodeType
 from typing import Any
 
 import numpy as np
@@ -17,6 +20,12 @@ USUAL_CAUSES = {
         "To get predictions from a model, write `model.predict(x)`."
     ),
     "'list' object has no attribute": "A list lacks an array's methods. `np.array` converts it.",
+    "'numpy.ndarray' object is not callable": (
+        "Round brackets call a function. To pick from an array, use square ones; to multiply, `*`."
+    ),
+    "are valid indices": "Square brackets take a position, as `argmin` gives, and not a value.",
+    r"stack\(\) takes": "Put the columns in one list: `np.column_stack([a, b])`.",
+    "is not defined": "Check the spelling. NumPy's names need `np.`, and text needs quotes.",
     "truth value of an array": (
         "`if`, `and`, `or` and `a < b < c` need a single True or False, and were given an array. "
         "To ask that two masks both hold, write `(a < b) & (b < c)`, brackets included."
@@ -47,13 +56,36 @@ def symptom(answer: Any, expected: Any, pairs: Pairs) -> str:
     for places in range(9):
         if all(_is_rounding(given, wanted, places) for given, wanted in pairs()):
             return "That is the right answer, rounded. Keep every digit: round only to print."
-    return "Your answer differs on this input. Paste it into a new cell, and follow your steps."
+    return "Your answer differs on this input. Follow your steps on it, printing as you go."
 
 
 def crash(error: BaseException) -> str:
     """Say that the function stopped, and what Python's words usually mean."""
     advice = (meaning for words, meaning in USUAL_CAUSES.items() if re.search(words, str(error)))
     return f"Your function stopped with an error on this input. {next(advice, '')}".strip()
+
+
+def borrowed(function: Callable[..., Any]) -> str:
+    """Name the notebook's data that a function reads. Code copied from a lesson often does."""
+    if not inspect.isfunction(function):
+        return ""
+    notebook = function.__globals__
+    read = {name: notebook[name] for name in _globals_read(function.__code__) if name in notebook}
+    data = [f"`{name}`" for name, v in read.items() if not (callable(v) or inspect.ismodule(v))]
+    if not data:
+        return ""
+    return (
+        f"Your code takes {' and '.join(data)} from elsewhere in the notebook, whatever the input. "
+        "Did you mean to use the function's own arguments or variables?"
+    )
+
+
+def _globals_read(code: CodeType) -> Iterator[str]:
+    for step in dis.get_instructions(code):
+        if step.opname == "LOAD_GLOBAL":
+            yield step.argval
+        elif isinstance(step.argval, CodeType):  # a comprehension, or a function within
+            yield from _globals_read(step.argval)
 
 
 def wrong_form(answer: Any, expected: Any) -> str:
@@ -94,6 +126,8 @@ def _wrong_size(answer: Any, expected: Any) -> str:
         return ""
     if given.ndim == wanted.ndim == 1:
         return f"Your answer has length {len(given)}, and it should have length {len(wanted)}."
+    if given.ndim == 0:
+        return f"Your answer is a single number, and it should be an array of {wanted.size}."
     if wanted.ndim > 0:
         return f"Your answer has shape {given.shape}, and it should have shape {wanted.shape}."
     if given.size == 1:

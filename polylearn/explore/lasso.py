@@ -46,7 +46,7 @@ def one_weight(rows: int = 10) -> Explorer:
     rows = whole_number(rows, "rows", least=2)
     w = np.linspace(-3, 3, 121)
     left = Panel(
-        "The lasso's loss against the weight: a bowl with a kink at zero, and its lowest point.",
+        "The lasso's loss against the weight: a bowl with a corner at zero, and its lowest point.",
         xlabel="weight w",
         ylabel="n(w − b)² + λ|w|",
         xlim=(-3, 3),
@@ -76,7 +76,7 @@ def one_weight(rows: int = 10) -> Explorer:
         if lam == 0:
             verdict = "With no penalty the bowl is smooth, and lowest at b."
         elif best[0] == 0:
-            verdict = "b is within the threshold, so the lowest point is the kink: exactly 0."
+            verdict = "b is within the threshold, so the lowest point is the corner: exactly 0."
         else:
             verdict = "b is beyond the threshold, so the lasso takes just that much off its size."
         return Frame(

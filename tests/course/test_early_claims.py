@@ -133,6 +133,13 @@ def test_4_for_the_cars_the_bend_survives_a_new_split_and_the_best_degree_does_n
     assert np.bincount(errors.argmin(axis=1)).max() < 8
 
 
+def test_4_in_the_explorers_own_splits_the_bend_always_helps_and_degree_7_wins_five():
+    rows = pl.split(CARS["horsepower"], CARS.y, 0.25, 0.25, seed=0).development
+    splits = (pl.split(rows.X, rows.y, 1 / 3, test=0, seed=seed) for seed in range(20))
+    errors = np.array([validation_errors(each, range(1, 11)) for each in splits])
+    assert (errors[:, 1] < errors[:, 0]).all() and np.sum(errors.argmin(axis=1) + 1 == 7) == 5
+
+
 def test_5_ridge_nearly_always_improves_on_degree_9_and_seldom_catches_the_quadratic():
     beats = []
     for seed in SEEDS:

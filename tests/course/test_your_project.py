@@ -57,3 +57,10 @@ def test_cruise_control_goes_with_expensive_makes():
     X = np.column_stack([cars["cruise_control"] == "yes", *makes])
     alone, given = (pl.LeastSquares().fit(X[:, :k], cars["price"]).coef_[0] for k in (1, 6))
     assert given < alone / 2
+
+
+def test_the_error_curves_are_drawn_only_as_far_as_the_slider():
+    rows = WORKED.sample(80)
+    explorer = project.vary_k(variables("14").Neighbours, rows.X, rows.y, [1, 5, 40])
+    for k in (1, 5, 40):
+        assert max(np.max(mark.coordinates[0]) for mark in explorer.frame(k).marks[1]) == k

@@ -42,31 +42,34 @@ class Cells:
 
 
 def from_rows(rows: Iterable[list[str]], width: int) -> Cells:
-    content = "".join([cell.replace("\n", " ") + "\n" for row in rows for cell in row]).encode()
-    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == LINE_END)
-    return Cells(content, ends.reshape(-1, width))
+    lines = [cell.replace("\n", " ") + "\n" for row in rows for cell in row]
+    return _parted_by_line_ends("".join(lines).encode(), width)
 
 
 def from_regular_lines(lines: str, separator: str, width: int) -> Cells | None:
     """The cells of lines that each hold one full row, with quotes only around whole cells."""
     if not separator.isascii():
         return None
-    content = lines.encode()
+    content = bytearray(lines, "utf-8")
     codes = np.frombuffer(content, np.uint8)
     is_line_end = codes == LINE_END
     is_end = is_line_end | (codes == ord(separator))
-    if '"' in lines:
-        is_quote = codes == QUOTE
-        quotes = np.flatnonzero(is_quote)
+    if has_quotes := QUOTE in content:
+        quotes = np.flatnonzero(codes == QUOTE)
         stretches = np.diff(quotes, prepend=0, append=len(codes))
-        is_end &= np.repeat(np.arange(len(stretches)) % 2 == 0, stretches)  # outside the quotes
+        is_end &= np.repeat(np.arange(len(stretches)) & 1 == 0, stretches)  # outside the quotes
         if not (is_end[quotes[::2] - 1].all() and is_end[quotes[1::2] + 1].all()):
             return None
-        codes, is_end = codes[~is_quote], is_end[~is_quote]
     ends = np.flatnonzero(is_end)
     is_regular = len(ends) == width * np.count_nonzero(is_line_end)
-    if not is_regular or (codes[ends[width - 1 :: width]] != LINE_END).any():
+    if not is_regular or not is_line_end.take(ends[width - 1 :: width]).all():
         return None
-    codes = codes.copy()
     codes[ends] = LINE_END
-    return Cells(codes.tobytes(), ends.reshape(-1, width))
+    if has_quotes:
+        return _parted_by_line_ends(content.replace(b'"', b""), width)
+    return Cells(content, ends.reshape(-1, width))
+
+
+def _parted_by_line_ends(content: bytes | bytearray, width: int) -> Cells:
+    ends = np.flatnonzero(np.frombuffer(content, np.uint8) == LINE_END)
+    return Cells(content, ends.reshape(-1, width))

@@ -103,7 +103,7 @@ def _why_not(column: Column, position: int, data: Mask, has_header: bool) -> str
         return "row labels"
     if not column.is_numeric(data):
         return "not numbers"
-    if 2 * (data & column.numbers).sum() < data.sum():
+    if 2 * np.count_nonzero(data & column.numbers) < np.count_nonzero(data):
         return "mostly empty"
     if _DATES.fullmatch(column.name) and _could_be_dates(column.values[data & column.numbers]):
         return "dates"

@@ -35,7 +35,7 @@ class Column:
     symbols: dict[str, int] = field(default_factory=dict)  # % or €, and a row that has it
     doubt: int | None = None  # a row whose number depends on a mark that nothing settles
 
-    @property
+    @cached_property
     def numbers(self) -> Mask:
         return ~np.isnan(self.values)
 
@@ -178,8 +178,8 @@ def _read(column: Column, mark: str, missing: Collection[str]) -> None:
     column.words[:] = False
     column.words[rows] = [cell in words for cell in cells]
     # Lab instruments write 9.9E37 for a reading off the scale, and 9.91E37 for none.
-    size = np.abs(column.values)
-    column.values[(size > 9.89e37) & (size < 9.92e37)] = np.nan
+    huge = np.flatnonzero((column.values > 9.89e37) | (column.values < -9.89e37))
+    column.values[huge[np.abs(column.values[huge]) < 9.92e37]] = np.nan
     for code in missing:
         if number := read_number(code, mark) or read_number(code, OTHER_MARK[mark]):
             column.values[column.values == number.value] = np.nan

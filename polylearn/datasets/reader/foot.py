@@ -51,8 +51,10 @@ def _statistics_above(
     numeric: list[Column], head: Integers, figures: Matrix
 ) -> tuple[Matrix, Matrix]:
     """For each of the figures, the sum and the mean of all that stands above it."""
-    above = (column.values[head] for column in numeric)
-    sums, counts = np.transpose([(np.nansum(v), np.isfinite(v).sum()) for v in above])
+    is_above = np.zeros(len(numeric[0].values), bool)
+    is_above[head] = True
+    above = ((column.values, column.numbers & is_above) for column in numeric)
+    sums, counts = np.transpose([(v.sum(where=rows), np.count_nonzero(rows)) for v, rows in above])
     sums = np.nancumsum([sums, *figures[:-1]], axis=0)
     counts = np.cumsum([counts, *np.isfinite(figures[:-1])], axis=0)
     return sums, sums / np.maximum(counts, 1)

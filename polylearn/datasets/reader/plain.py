@@ -6,27 +6,34 @@ This only saves time: each cell that it leaves as NaN is looked at again by ``sp
 import re
 
 import numpy as np
-from numpy.typing import NDArray
 
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.datasets.reader.cells import Cells, Integers
+from polylearn.datasets.reader.decimals import LONGEST, Bytes, digits_of, nearest_floats
 
-LONGEST = 15  # a float holds every whole number of this many digits
 _PLAIN = re.compile(r" *+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)? *+", re.ASCII)
-_TENS = np.array([float(10**places) for places in range(LONGEST + 1)])
 _MAY_START = np.isin(np.arange(256), list(b" +-.,0123456789"))
 _MAY_END = np.isin(np.arange(256), list(b" .0123456789"))
 
 
 def plain_numbers(cells: Cells) -> Matrix:
     """Each cell's number, taking a point or a comma as the decimal mark, or else NaN."""
-    codes, ends = np.frombuffer(cells.content, np.uint8), cells.ends.ravel()
-    sizes = np.diff(ends, prepend=-1) - 1
-    first = codes.take(ends - sizes)
-    is_short = (sizes <= LONGEST) & (first <= ord("9"))  # letters come after digits
-    # The longest cell sets the work for all, so a rare long one is left for later.
-    is_short &= sizes <= np.quantile((sizes * is_short)[::101], 0.95)
-    values = _short_decimals(codes, ends, sizes.astype(np.uint8) * is_short, first)
+    content, ends = cells.content, cells.ends.ravel()
+    codes, starts = np.frombuffer(content, np.uint8), np.append(-1, ends[:-1])
+    starts += 1
+    if b" " in content:  # as in "1.5, 2.5"
+        starts += codes.take(starts) == ord(" ")
+    first = codes.take(starts)
+    is_negative = first == ord("-")
+    has_exponents = b"e" in content or b"E" in content
+    stops, exponents = _exponents(codes, ends) if has_exponents else (ends, np.uint8(0))
+    sizes = np.minimum(stops - starts, 255).astype(np.uint8) - is_negative
+    sizes *= (sizes <= LONGEST) & (first <= ord("9"))  # letters come after digits
+    whole, places, is_other = digits_of(content, stops, sizes)
+    # Places below 0 wrap around to far too many, and so give NaN, as the other cells do.
+    values = nearest_floats(whole, (places - exponents) | np.uint8(255) * is_other)
+    values *= 1 - np.int8(2) * is_negative
+
     rest = np.flatnonzero(np.isnan(values))
     rest = rest[_MAY_START[first[rest]] & _MAY_END[codes[ends[rest] - 1]]]
     if len(rest):
@@ -34,34 +41,19 @@ def plain_numbers(cells: Cells) -> Matrix:
     return values.reshape(cells.ends.shape)
 
 
-def _short_decimals(
-    codes: NDArray[np.uint8], ends: Integers, sizes: NDArray[np.uint8], first: NDArray[np.uint8]
-) -> Vector:
-    """Cells such as -12.34, as -1234 / 100, at over twice the speed of ``np.loadtxt``.
-
-    Both of those are exact, so their quotient is the very float that Python would read.
-    """
-    longest = int(sizes.max())
-    padded = np.pad(codes, (longest, 0))
-    whole = np.zeros(len(ends), np.min_scalar_type(10**longest))
-    digits, marks, places = np.zeros((3, len(ends)), np.uint8)
-    for step in range(longest):  # one character of every cell at a time, from the left
-        code = padded[step:].take(ends) * (sizes >= longest - step)
-        digit = code - ord("0")
-        is_digit = digit < 10
-        whole *= 1 + np.uint8(9) * is_digit
-        whole += digit * is_digit
-        digits += is_digit
-        marks += (code == ord(".")) | (code == ord(","))
-        places += is_digit * marks
-    is_negative = first == ord("-")
-    values = whole / _TENS.take(places, mode="clip") * (1 - np.int8(2) * is_negative)
-    values[(digits == 0) | (marks > 1) | (digits + marks + is_negative != sizes)] = np.nan
-    return np.asarray(values)
+def _exponents(codes: Bytes, ends: Integers) -> tuple[Integers, Bytes]:
+    """Where each cell's digits stop, and the exponent after them, such as e-05, or else 0."""
+    padded = np.append(np.zeros(4, np.uint8), codes)
+    letter, sign, tens, units = (padded[step:].take(ends) for step in range(4))
+    tens, units = tens - ord("0"), units - ord("0")
+    found = ((letter == ord("e")) | (letter == ord("E"))) & (tens < 10) & (units < 10)
+    found &= (sign == ord("+")) | (sign == ord("-"))
+    exponents = (10 * tens + units) * found * (1 - np.uint8(2) * (sign == ord("-")))
+    return ends - np.int8(4) * found, exponents
 
 
 def _other_numbers(lines: str) -> Vector:
-    """Numbers that are long, or have an exponent or spaces around them."""
+    """Numbers that are very long, large or small, or have spaces around them."""
     try:
         values = np.loadtxt([lines.replace("\n", ",")], delimiter=",", comments=None)
     except ValueError:  # there are dates or codes among them

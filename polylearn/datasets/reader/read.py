@@ -94,7 +94,7 @@ def read_table(
     if not complete.any():
         problem = "No row has a value in every column chosen."
         raise ReadError(problem, "Name fewer features.", "features")
-    X = np.empty((complete.sum(), len(xs)))
+    X = np.empty((np.count_nonzero(complete), len(xs)), order="F")
     for i, x in enumerate(xs):  # a column at a time, so that no second copy is held
         X[:, i] = columns[x].values[complete]
     table = Table(

@@ -31,6 +31,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     r"n|count|rows": len,
 }
 _LABEL = re.compile(rf"^[ *(]*+({'|'.join(_STATISTICS)})[ :.*=)]*$", re.MULTILINE)
+_DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 
 
 def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) -> list[int]:
@@ -82,10 +83,11 @@ def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], l
     # A label stands to the left of the figures, or else in the last column.
     for position in {0, 1, 2, len(columns) - 1} & set(range(len(columns))):
         candidates = columns[position].words & data
-        cells = columns[position].text.split("\n") if candidates.any() else []
-        if _LABEL.search("\n".join(set(cells)).lower()):
-            for row, cell in enumerate(cells):
-                if candidates[row] and (match := _LABEL.match(cell.lower())):
+        text = columns[position].text.lower() if candidates.any() else ""
+        # Names such as sample 1 to sample 999 are searched as three.
+        if _LABEL.search("\n".join(set(text.translate(_DIGITS_ALIKE).split("\n")))):
+            for row, cell in enumerate(text.split("\n")):
+                if candidates[row] and (match := _LABEL.match(cell)):
                     labelled[position, match[1]].append(row)
     return labelled
 

@@ -16,9 +16,9 @@ from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn._support.errors import trying
 from polylearn._support.progress import progress
 
-STRETCH = 24  # rows
-# Beyond either of these, steps are quicker than maps.
-LARGEST_BATCH, MOST_WEIGHTS = 4, 80
+STRETCH = 32  # rows
+LARGEST_BATCH = 8  # beyond this, steps are quicker than stretches
+LEAST_KEPT = 0.5  # of a weight, by one step's penalty, or its powers could underflow
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a runaway is reported afterwards, by name
@@ -29,9 +29,10 @@ def last_weights(descents: list[Descent]) -> list[Matrix]:
             return [last_weights([descent])[0] for descent in descents]
         return [np.array([_full_batch(descents[0], rate) for rate in descents[0].rates])]
     first = descents[0]
-    small = first.batch_size <= LARGEST_BATCH and len(first.start) <= MOST_WEIGHTS
-    if len(descents) == len(first.rates) == 1 and small and not first.landscape.lam:
-        return [_by_maps(first)[None]]
+    if len(descents) == len(first.rates) == 1 and first.batch_size <= LARGEST_BATCH:
+        kept = np.append(1 - 2 * first.rates * first.landscape.penalty, 1)
+        if kept.min() >= LEAST_KEPT:
+            return [_by_stretches(first, kept)[None]]
     return list(_side_by_side(descents))
 
 
@@ -100,18 +101,23 @@ def _side_by_side(descents: list[Descent]) -> Matrix:
     return weights
 
 
-def _by_maps(descent: Descent) -> Vector:
+def _by_stretches(descent: Descent, kept: Vector) -> Vector:
     """A stretch of steps is a linear map of the weights. Build many at once, then chain them."""
     random, w = np.random.default_rng(descent.seed), np.append(descent.start, -1)
-    stretches = -(-descent.steps_per_epoch * descent.batch_size // STRETCH)
-    steps = -(-descent.steps_per_epoch // stretches)
+    steps = 2 ** int(np.log2(STRETCH / descent.batch_size))
+    stretches = -(-descent.steps_per_epoch // steps)
     for some in progress(blocks(descent.epochs, len(descent.y)), "Descending"):
         epochs = range(descent.epochs)[some]
         rows = np.array([_shuffled(descent, random, stretches * steps) for _ in epochs])
         rows, path = rows.reshape(-1, steps, descent.batch_size), [w]
-        for part in progress(blocks(len(rows), len(w) * STRETCH // 2, at_least=32), "Descending"):
-            for each in _maps(descent.table(rows[part]), descent.rates.item()):
-                path.append(w := each.dot(w))
+        for part in progress(blocks(len(rows), 2 * len(w) * STRETCH, at_least=8), "Descending"):
+            errors, pulls, fades = _stretches(descent.table(rows[part]), descent.rates.item(), kept)
+            if len(w) < STRETCH:  # then the whole map is smaller than its two factors
+                for each in (np.eye(len(w)) - pulls.mT @ errors) * fades[..., None]:
+                    path.append(w := each.dot(w))
+            else:
+                for error, pull, fade in zip(errors, pulls, fades, strict=True):
+                    path.append(w := (w - error.dot(w).dot(pull)) * fade)
         after_epochs = np.array(path[::stretches])[:, :-1]
         if (over := descent.over(after_epochs)).any():
             first_over: Vector = after_epochs[over.argmax()]
@@ -119,19 +125,25 @@ def _by_maps(descent: Descent) -> Vector:
     return w[:-1]
 
 
-def _maps(batches: Matrix, rate: float) -> Matrix:
-    """For each stretch of ``batches`` (stretch, step, row, term), the matrix that takes it."""
+def _stretches(batches: Matrix, rate: float, kept: Vector) -> tuple[Matrix, Matrix, Matrix]:
+    """Each stretch (step, row, term) takes w to (w - errors @ w @ pulls) * fade."""
     count, steps, size, width = batches.shape
-    pulls = _pulls(batches, rate).reshape(count, -1, width)
+    errors, pulls, fades = batches, _pulls(batches, rate), np.ones((count, width))
+    if kept.min() < 1:
+        # In units that shrink as the penalty shrinks them, the weights move as if there were none.
+        taken = batches[..., :1, 0].cumsum(axis=1).astype(int)
+        units = (kept ** np.arange(steps + 1)[:, None]).take(taken, axis=0)
+        errors, pulls, fades = errors * units / kept, pulls / units, units[:, -1, 0]
     # A row's error is a linear function of the weights at the start of its stretch: the row
-    # itself, less what each earlier row's step has done to it.
-    errors = batches.reshape(count, -1, width)
-    overlaps = errors @ np.ascontiguousarray(pulls.mT)
-    for start in range(size, steps * size, size):
-        rows = slice(start, start + size)
-        errors[:, rows] -= overlaps[:, rows, :start] @ errors[:, :start]
-    maps: Matrix = np.eye(width) - pulls.mT @ errors
-    return maps
+    # itself, less what the earlier steps have done. Join the steps in twos, then fours, and so on.
+    for rows in size * 2 ** np.arange(int(np.log2(steps))):
+        earlier, later = errors.reshape(-1, 2, rows, width).swapaxes(0, 1)
+        pull = pulls.reshape(-1, 2, rows, width)[:, 0]
+        if rows == 1:  # the same, and quicker
+            later -= np.vecdot(later, pull)[..., None] * earlier
+        else:
+            later -= later @ pull.mT @ earlier
+    return errors.reshape(count, -1, width), pulls.reshape(count, -1, width), fades
 
 
 @dataclass(frozen=True)

@@ -137,7 +137,7 @@ def test_a_flat_valley_floor_is_not_the_bottom(offset):
 @given(
     problems(rows=(8, 120), columns=(1, 8)),
     st.integers(1, 2),
-    st.sampled_from([1, 3, 50, None]),
+    st.sampled_from([1, 3, 8, 50, None]),
     st.sampled_from([0, 3]),
     st.sampled_from([0, 0.3]),
 )
@@ -147,6 +147,15 @@ def test_fit_ends_where_the_plain_loop_does(problem, degree, batch_size, lam, to
         model.fit(*problem)
     end = model.history_.weights[-1]
     assert_close([model.scaling_.y_centre, *model.weights_], end)
+
+
+@pytest.mark.parametrize("columns", [2, 40])
+@pytest.mark.parametrize("kept", [1, 0.99, 0.5001, 0.0])  # the share of a weight that a step leaves
+def test_single_rows_end_where_the_plain_loop_does_under_any_penalty(columns, kept):
+    rate, rows = 0.001, 101
+    model = GradientDescent(1, rate, 3, 1, lam=(1 - kept) * rows / (2 * rate), tolerance=0)
+    model.fit(*make_rows(rows, columns))
+    assert_close([model.scaling_.y_centre, *model.weights_], model.history_.weights[-1])
 
 
 def test_the_history_is_that_of_the_rows_and_settings_at_the_fit():

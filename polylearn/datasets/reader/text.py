@@ -47,7 +47,7 @@ class TextFile:
     def last_line(self) -> int:
         # This is three times as fast as str.count.
         parts = (self._text[i : i + 2**16].encode() for i in range(0, len(self._text), 2**16))
-        return sum(np.count_nonzero(np.frombuffer(part, np.uint8) == LINE_END) for part in parts)
+        return sum(int(np.count_nonzero(np.frombuffer(p, np.uint8) == LINE_END)) for p in parts)
 
     def blocks(self, start: int, width: int) -> Iterator[Block]:
         """The rows from line ``start`` on."""

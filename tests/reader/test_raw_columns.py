@@ -98,6 +98,14 @@ def test_last_rows_with_a_word_for_a_number_are_rows():
     assert (raw.text("card").tolist(), raw.skipped) == (["8", "9", "10", "J"], {7: "a note"})
 
 
+@pytest.mark.parametrize("target", [None, "area"])
+@pytest.mark.parametrize("labels", [["North", "South", "North"], ["1/2/22", "2/2/22", "3/2/22"]])
+def test_a_first_row_with_a_word_for_its_number_is_a_row(labels, target):
+    content = "place,area\n{},lost\n{},3.3\n{},10.3\n".format(*labels).encode()
+    raw = read_columns(content, target)
+    assert (raw.names, raw.text("area").tolist()) == (["place", "area"], ["lost", "3.3", "10.3"])
+
+
 def test_years_with_one_left_out_are_not_taken_for_data():
     with pytest.raises(ReadError, match="header=1"):
         read_columns(b"land,1990,1991,1992,1994,1995\na,1,2,7,3,5\nb,5,3,1,1,8\n")

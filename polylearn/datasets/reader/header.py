@@ -11,7 +11,7 @@ from unicodedata import normalize
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.grid import COMMENT_MARKS, Row
 from polylearn.datasets.reader.source import check_cells
-from polylearn.datasets.reader.spelling import STORED, is_number, is_word
+from polylearn.datasets.reader.spelling import STORED, is_number, is_word, shape_of
 
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|\S*[%°µμ²³/$€£]\S*|[kcmnMG]?(?:m|g|s|l|L|N|Pa|J|W|V|A|K|Hz|mol|Ω)\d?"
@@ -46,6 +46,8 @@ def find_header(
     floor = next((row.line for row in named), 0)
     first = next((row for row in body if row.line >= floor and _is_data(row, numeric)), body[0])
     above = [row for row in rows if row.line < first.line]
+    while len(above) > 1 and _is_full(above[-2], width) and _is_labelled(above[-1], body, numeric):
+        first = above.pop()  # it is data, with words where its numbers should be
     above[1:] = [_with_groups(upper, row) for upper, row in pairwise(above)]
     if line is None:
         names = _names_row(above, numeric, width, target)
@@ -57,7 +59,8 @@ def find_header(
         start = next(r for r in body if r is first or _is_full(r, width)).line
         return Header([""] * width, start, [row for row in rows if row.line < start], False, [])
     below = [row for row in rows if row.line > names.line]
-    start = next((r.line for r in below if not _is_subheading(r, numeric)), rows[-1].line + 1)
+    starts = (row.line for row in below if row is first or not _is_subheading(row, numeric))
+    start = next(starts, rows[-1].line + 1)
     cells = [_tidy(cell) for cell in _uncommented(names, width)]
     if separator == " " and len(cells) > width:
         raise ReadError(
@@ -132,6 +135,13 @@ def _under(row: Row, positions: list[int]) -> list[str]:
 def _is_data(row: Row, numeric: list[int]) -> bool:
     cells = _under(row, numeric)
     return 2 * sum(map(is_number, cells)) > len(cells) and not any(map(is_word, cells))
+
+
+def _is_labelled(row: Row, body: list[Row], numeric: list[int]) -> bool:
+    """Whether a row has a label or a date like one that stands in the same column of the data."""
+    others = [p for p, cell in enumerate(row.cells[:30]) if p not in numeric and is_word(cell)]
+    shapes = set(enumerate(map(shape_of, _under(row, others))))
+    return any(shapes.intersection(enumerate(map(shape_of, _under(r, others)))) for r in body)
 
 
 def _has_reading(row: Row, numeric: list[int]) -> bool:

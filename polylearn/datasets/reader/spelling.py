@@ -81,5 +81,10 @@ def is_missing(cell: str) -> bool:
     return "∞" not in cell and bool(_NO_VALUE.fullmatch(cell.strip()))
 
 
+def shape_of(text: str) -> str:
+    """The text with every digit made a 0, so that dates or numbered labels come out alike."""
+    return text.translate(str.maketrans("123456789", "0" * 9))
+
+
 def is_word(cell: str) -> bool:
     return not is_number(cell) and not is_missing(cell)

@@ -12,6 +12,7 @@ from polylearn.datasets.reader.cells import Integers, Mask
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.foot import suspect_rows
+from polylearn.datasets.reader.spelling import shape_of
 
 _TOTAL = (
     r"(?:grand |sub-?)?total(?:s|e|es|t)?|sum|summe|gesamt|somme|summa|suma|totaal|razem|celkem"
@@ -31,7 +32,6 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
     r"n|count|rows": len,
 }
 _LABEL = re.compile(rf"^[ *(]*+({'|'.join(_STATISTICS)})[ :.*=)]*$", re.MULTILINE)
-_DIGITS_ALIKE = str.maketrans("123456789", "0" * 9)
 
 
 def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) -> list[int]:
@@ -85,7 +85,7 @@ def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], l
         candidates = columns[position].words & data
         text = columns[position].text.lower() if candidates.any() else ""
         # Names such as sample 1 to sample 999 are searched as three.
-        if _LABEL.search("\n".join(set(text.translate(_DIGITS_ALIKE).split("\n")))):
+        if _LABEL.search("\n".join(set(shape_of(text).split("\n")))):
             for row, cell in enumerate(text.split("\n")):
                 if candidates[row] and (match := _LABEL.match(cell)):
                     labelled[position, match[1]].append(row)

@@ -10,37 +10,44 @@ from polylearn.least_squares import LeastSquares
 from polylearn.model import Penalised
 
 MOST_GUESSES = 12
-ROUNDING = 1 + 1e-11  # widens the threshold a hair, so that rounding keeps no feature
+ROUNDING = 1.00000000001  # widens the threshold, so that a rounding error cannot keep a feature
 
 
-def soft_threshold(pull: Vector, threshold: float) -> Vector:
+def soft_threshold(b: Vector, threshold: float) -> Vector:
     """Move each number towards 0 by the threshold, and stop at exactly 0."""
-    shrunk: Vector = np.sign(pull) * np.maximum(np.abs(pull) - threshold, 0)
-    return shrunk
+    return np.asarray(np.sign(b) * np.maximum(np.abs(b) - threshold, 0))
 
 
 def lasso_weights(Z: Matrix, y: Vector, lam: float) -> Vector:
     """The w that minimises SSE + lam * sum(abs(w)), for standardised Z and centred y.
 
-    A lone feature z has z @ z = n and the least-squares weight b = z @ y / n, and the lesson
-    moves b towards 0 by lam / (2n). Multiply both by n: its *pull* z @ y is moved by lam / 2.
+    A lone feature z has z @ z = n (multiply and add) and the least-squares weight b = z @ y / n.
+    The lesson moves b towards 0 by lam / (2n). Multiply both by n: the feature's *pull*, z @ y,
+    is moved by lam / 2, and what is left is n * weight.
 
-    With several features, each must obey that rule for its partial residual, the part of y that
-    the others leave over. Its pull is then z @ (y - Z @ w) + n * weight. The lesson lets features
-    take turns until none moves. By then a kept one has n * weight = pull - lam / 2 * sign, and
-    putting in the pull, n * weight cancels:
+    With several features, the lesson lets them take turns. Each uses that rule with its partial
+    residual in place of y: that is y - Z @ w, plus its own part, z * weight. So
+
+        pull = z @ (y - Z @ w) + n * weight
+
+    When no feature moves any more, the dropped ones have weight 0, and each kept one has
+
+        n * weight = pull - lam / 2 * sign
+
+    Put the first line into the second, and n * weight cancels:
 
         z @ (y - Z @ w) = lam / 2 * sign
 
-    If we knew the signs, these would be simultaneous equations, as in ridge. So guess the signs,
-    solve, and apply the rule again for a new guess. If the guess repeats, no feature would move.
+    If we knew the signs, these would be simultaneous equations, one for each kept feature. So in
+    place of taking turns, guess the signs, solve, and apply the rule again for a new guess. If
+    the guess repeats, no feature would move.
     """
-    overlaps = Z.T @ Z  # overlaps[j, k] is feature j @ feature k, so its diagonal is each z @ z
+    overlaps = Z.T @ Z  # overlaps[j, k] is feature j @ feature k
+    n = overlaps.diagonal()  # each z @ z
     w, signs = np.zeros(Z.shape[1]), np.zeros(Z.shape[1])  # the first guess is that all are 0
-    if well_conditioned(overlaps):  # no features are near twins
+    if well_conditioned(overlaps):  # no feature is an almost exact copy of others
         for _ in range(MOST_GUESSES):
-            # Every z @ (partial residual): take off all the features, then put its own part back.
-            pull = Z.T @ (y - Z @ w) + overlaps.diagonal() * w
+            pull = Z.T @ (y - Z @ w) + n * w
             guess = np.sign(soft_threshold(pull, ROUNDING * lam / 2))  # each is -1, 0 or +1
             if np.array_equal(guess, signs):
                 return w
@@ -50,9 +57,9 @@ def lasso_weights(Z: Matrix, y: Vector, lam: float) -> Vector:
             right = (Z.T @ y - lam / 2 * signs)[kept]
             w = np.zeros_like(w)
             w[kept] = np.linalg.solve(left, right)
-    # Near twins can keep the guesses going round. The path always gets there: it starts at a lam
-    # that makes every weight 0, and lowers it, so that features join or leave one at a time.
-    return np.ravel(follow_path(Z, y, np.array([lam])))
+    # The guesses can go round in circles. The path always gets there: it starts at a lam that
+    # makes every weight 0, and lowers it, so that features join or leave one at a time.
+    return np.ravel(follow_path(Z, y, np.array([lam])))  # it takes many lams, and gives a row each
 
 
 # The rest of this file connects the above to `fit`. You can stop reading here.

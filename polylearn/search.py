@@ -7,6 +7,7 @@ from typing import Any
 
 import numpy as np
 
+from polylearn._numerics.design import condensing_once
 from polylearn._numerics.shortcuts import batches, scores_together
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
 from polylearn._support.checks import checked_grid
@@ -32,7 +33,7 @@ def grid_search(
     """
     grid = checked_grid(grid, folds)
     rows, labels = rows_and_folds(model, X, y, folds, seed)
-    with one_warning():
+    with one_warning(), condensing_once(model, len(rows)):
         mse, error = score_grid(model, grid, rows.X, rows.y, labels)
         while np.isfinite(mse).any():
             best = int(mse.argmin())

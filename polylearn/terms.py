@@ -11,7 +11,7 @@ import numpy as np
 
 from polylearn._numerics.distinct import count_distinct
 from polylearn._support.arrays import Flags, Matrix, Term
-from polylearn._support.checks import check_size
+from polylearn._support.checks import check_size, count_terms
 
 
 @dataclass(frozen=True)
@@ -91,7 +91,7 @@ class Terms:
         return Terms(self.columns, degree)
 
     def __len__(self) -> int:
-        return comb(self.columns + self.degree, self.degree) - 1
+        return count_terms(self.columns, self.degree)
 
 
 def name_columns(count: int) -> list[str]:

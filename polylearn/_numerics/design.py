@@ -1,6 +1,10 @@
 """From training rows to the small problem that every model solves: make ‖y - Zw‖² small."""
 
-from typing import NamedTuple
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -9,6 +13,7 @@ from polylearn._numerics.distinct import ROUNDING
 from polylearn._numerics.linear_algebra import column_lengths
 from polylearn._numerics.scaling import Basis, Scaling, centre_and_scale
 from polylearn._support.arrays import Matrix, Vector
+from polylearn._support.estimator import is_unaltered
 
 SAMPLE_ROWS = 500  # enough to find a centre roughly
 LOPSIDED = 1e4  # the ratio of spreads beyond which unscaled terms need extra care
@@ -32,10 +37,53 @@ class Design(NamedTuple):
         return Design(self.scaling, self.Z[:, :terms], self.y, self.rows, self.lopsided)
 
 
+@dataclass
+class _Kept:
+    """What condensing a search's rows, all of them, last gave."""
+
+    rows: int
+    standardize: bool | None = None
+    table: tuple[Matrix, Scaling] | None = None
+
+
+_kept: ContextVar[_Kept | None] = ContextVar("kept", default=None)
+
+
+@contextmanager
+def condensing_once(model: Any, rows: int) -> Iterator[None]:
+    """For a search, in which any table of this many rows is the same one.
+
+    Its winner can then be refitted without reading the rows again.
+    """
+    token = _kept.set(_Kept(rows) if is_unaltered(model) else None)  # others may alter the rows
+    try:
+        yield
+    finally:
+        _kept.reset(token)
+
+
 def make_design(X: Matrix, y: Vector, basis: Basis, standardize: bool) -> Design:
     """Learn the scaling from these rows, and condense them."""
+    return read_design(*condensed(X, y, basis, standardize), len(y), standardize)
+
+
+def condensed(X: Matrix, y: Vector, basis: Basis, standardize: bool) -> tuple[Matrix, Scaling]:
+    """The condensed table [1, terms, y], and the rough scaling that it was made with."""
+    kept, size = _kept.get(), len(basis)
+    if not kept or kept.rows != len(y):
+        kept = _Kept(len(y))
+    if kept.table and kept.standardize == standardize:
+        R, rough = kept.table
+        if basis.degree == rough.basis.degree:
+            return R, rough
+        # A triangle serves lower degrees too, but for 1, at which the columns are not z-scored.
+        if 1 < basis.degree < rough.basis.degree and len(R) == R.shape[1]:
+            terms = rough.term_centre[:size], rough.term_scale[:size]
+            rough = Scaling(basis, rough.centre, rough.scale, *terms, rough.y_centre)
+            return np.concatenate([R[:, : size + 1], R[:, -1:]], axis=1), rough
     rough = rough_scaling(X, y, basis, standardize)
-    return read_design(condense(X, y, rough), rough, len(y), standardize)
+    kept.standardize, kept.table = standardize, (condense(X, y, rough), rough)
+    return kept.table
 
 
 def rough_scaling(X: Matrix, y: Vector, basis: Basis, standardize: bool) -> Scaling:

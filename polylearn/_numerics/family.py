@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from math import comb
 
 import numpy as np
 
@@ -16,6 +15,7 @@ from polylearn._numerics.newton import with_powers
 from polylearn._numerics.pieces import Piece, fold_rows, without
 from polylearn._numerics.scaling import Basis, Fit
 from polylearn._support.arrays import Indices, Matrix, Vector, blocks
+from polylearn._support.checks import count_terms
 from polylearn._support.errors import trying
 from polylearn._support.progress import progress
 
@@ -37,7 +37,7 @@ class Family:
     @cached_property
     def sizes(self) -> list[int]:
         """How many terms each degree has."""
-        return [comb(self.basis.columns + degree, degree) - 1 for degree in self.degrees]
+        return [count_terms(self.basis.columns, degree) for degree in self.degrees]
 
     @cached_property
     def unpenalised(self) -> int:

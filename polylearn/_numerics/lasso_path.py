@@ -57,6 +57,7 @@ def segments(Z: Matrix, y: Vector) -> Iterator[tuple[float, Matrix]]:
     """Each segment's lowest threshold, and the two rows of its line ``unshrunk - t * shrink``."""
     active, t = ActiveSet(Z), np.inf
     noise = NEGLIGIBLE * y.dot(y) ** 0.5 * active.lengths
+    tiny = np.full(len(noise), 1e-100)
     while True:
         terms, signs, Q, B = active.terms, active.signs, active.Q, active.B
         fit, pull = Q.dot(y), B.dot(signs)
@@ -69,11 +70,11 @@ def segments(Z: Matrix, y: Vector) -> Iterator[tuple[float, Matrix]]:
         # A term joins when its correlation passes ±t, and leaves when its weight passes 0.
         # Either happens when t falls below excess / rate.
         sides = np.sign(at_zero)
-        excess, rate = sides * at_zero, 1 - sides * slope
-        excess *= excess >= noise
+        excess, rate = sides * at_zero, sides * (sides - slope)
+        excess[excess < noise] = 0
         against = -signs
         excess[terms], rate[terms] = against * in_use, against * shrinking
-        events = excess / np.maximum(rate, 1e-100)
+        events = excess / np.maximum(rate, tiny)
         t = min(t, events.item(events.argmax())) if len(events) else 0
         yield max(t, 0), line
         if t <= 0:

@@ -6,14 +6,14 @@ One of the library's own models names the settings that can be ``_searched_toget
 
 from collections.abc import Iterator
 from itertools import product
-from math import comb, prod
+from math import prod
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from polylearn._numerics.pieces import Piece
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.checks import check_size, whole_number
+from polylearn._support.checks import check_size, count_terms, whole_number
 from polylearn._support.estimator import Grid, is_unaltered
 from polylearn._support.inputs import as_floats
 
@@ -47,7 +47,7 @@ def batches(model: Any, grid: Grid, X: Data, labels: Indices) -> list[Batch]:
         degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
         check_size(columns, degree)  # now, rather than when that degree's turn comes
         k = int(labels.max()) + 1
-        room = max(ROOM // max(comb(columns + degree, degree), k if k < len(labels) else 0), 1)
+        room = max(ROOM // max(count_terms(columns, degree) + 1, k if k < len(labels) else 0), 1)
     cuts: dict[str, Any] = {name: range(len(values)) for name, values in grid.items()}
     for name in shared:
         step = min(room, len(grid[name]))

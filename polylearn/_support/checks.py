@@ -82,11 +82,16 @@ def checked_grid(grid: dict[str, Data], folds: Data) -> dict[str, list[Any]]:
     return grid
 
 
+def count_terms(columns: int, degree: int) -> int:
+    """How many products of up to ``degree`` columns there are."""
+    return math.comb(columns + degree, degree) - 1
+
+
 def check_size(columns: int, degree: int) -> None:
     """Refuse a polynomial with too many terms."""
     if degree > MAX_DEGREE:
         raise ValueError(f"Degree {degree} is past the limit of {MAX_DEGREE}. Lower the degree.")
-    count = math.comb(columns + degree, degree) - 1
+    count = count_terms(columns, degree)
     if count > MAX_TERMS:
         raise ValueError(
             f"Degree {degree} on {columns:,} columns makes {count:,} terms, and the limit is "

@@ -2,13 +2,17 @@
 
 import numpy as np
 import pytest
-from awkward_data import assert_close, make_rows
+from awkward_data import assert_close, make_rows, problems, seeded
+from hypothesis import given
+from hypothesis import strategies as st
+from sklearn.base import clone
 from sklearn.model_selection import KFold
 
 from polylearn import (
     DivergenceError,
     FitWarning,
     GradientDescent,
+    Lasso,
     LeastSquares,
     Ridge,
     cross_validate,
@@ -67,6 +71,32 @@ def test_the_winner_is_refitted_and_the_callers_model_untouched():
     assert vars(model) == vars(Ridge(lam=7))
     assert search.best_mse == pytest.approx(cross_validate(Ridge(**search.best_params), X, y).mse)
     assert_close(search.best_model.weights_, Ridge(**search.best_params).fit(X, y).weights_)
+
+
+@seeded
+@given(
+    problems(rows=(8, 400), columns=(1, 3)),
+    st.sampled_from([LeastSquares(), Ridge(), Ridge(standardize=False), Lasso()]),
+    st.sampled_from(["loo", 4]),
+    st.sampled_from([[1], [0, 1, 2], [2, 5], [3, 4]]),
+)
+@pytest.mark.filterwarnings("ignore::polylearn.FitWarning")
+def test_the_winner_is_the_model_that_a_fit_of_its_own_gives(problem, model, folds, degrees):
+    folds = folds if model._has_leverage and not (model.lam and model.standardize) else 4
+    winner = grid_search(model, *problem, folds, degree=degrees).best_model
+    own = clone(winner).fit(*problem)
+    assert_close(winner.predict(problem[0] + 0.01), own.predict(problem[0] + 0.01), within=1e-6)
+    assert winner.term_names() == own.term_names()
+
+
+def test_a_model_that_fits_twice_on_the_same_number_of_rows_gets_two_fits():
+    class Twice(Ridge):
+        def fit(self, X, y):
+            super().fit(X, np.zeros(len(y)))
+            return super().fit(X, y)
+
+    winner = grid_search(Twice(), X, y, lam=[1]).best_model
+    assert_close(winner.weights_, Ridge().fit(X, y).weights_)
 
 
 @pytest.mark.parametrize("names", [("degree", "lam"), ("terms__degree", "ridge__alpha")])

@@ -6,6 +6,8 @@ import tempfile
 from pathlib import Path
 from time import perf_counter
 
+import psutil
+
 from benchmarks.measure import duration, print_header, print_row
 from benchmarks.study import load
 from tests.book import site
@@ -13,18 +15,30 @@ from tests.browser import driver
 from tests.browser.test_upload import upload
 from tests.course.lessons import ROOT
 
-LESSON = "11-messy-tables"
+LESSON, PATIENCE = "11-messy-tables", 120_000
 LIBRARY = (
     "import polylearn as pl; pl.ModelReport(pl.Study({0!r}, target='price')).save({0!r} + '.html')"
 )
 COMMAND = "from polylearn.course.cli import main; main(['study', {0!r}, '--target', 'price'])"
-PEAK = "; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0])"  # Linux, in KiB
+STATUS = "; print(open('/proc/self/status').read())"
+
+
+def peak(status):
+    """A process's peak memory in MB, from its status under Linux."""
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def largest_peak(kind):
+    """The same for the largest process started from here that has this in its command."""
+    started = psutil.Process().children(recursive=True)
+    pids = [each.pid for each in started if kind in " ".join(each.cmdline())]
+    return max(peak(Path(f"/proc/{pid}/status").read_text("utf-8")) for pid in pids)
 
 
 def in_a_process(code, file):
     start = perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", code.format(str(file)) + PEAK])
-    return f"{duration(perf_counter() - start)}, {int(printed.split()[-1]) * 1024 / 1e6:.0f} MB"
+    printed = subprocess.check_output([sys.executable, "-c", code.format(str(file)) + STATUS])
+    return perf_counter() - start, peak(printed.decode(errors="replace"))
 
 
 def by_form(form, pick):
@@ -36,37 +50,40 @@ def by_form(form, pick):
     form.get_by_role("button", name="Choose a model").click()
     form.get_by_role("button", name="Test and report").click()
     form.locator(".pl-report").wait_for()
-    return duration(perf_counter() - start)
+    return perf_counter() - start
 
 
-def in_jupyterlab(page, address, file):
-    driver.open_lesson(page, address, f"{LESSON}.ipynb")
-    driver.run_all(page)
-    cell = driver.cell_showing(page, "Upload")
-    seconds = by_form(cell, lambda: upload(page, cell, file))
-    driver.save(page)
-    driver.shut_down_kernel(page)
-    return seconds
+def in_jupyterlab(browser, file):
+    with driver.started_course(file.parent) as address, browser.new_page() as page:
+        page.set_default_timeout(PATIENCE)
+        driver.open_lesson(page, address, f"{LESSON}.ipynb")
+        driver.run_all(page)
+        cell = driver.cell_showing(page, "Upload")
+        cost = by_form(cell, lambda: upload(page, cell, file)), largest_peak("ipykernel")
+        driver.save(page)
+        driver.shut_down_kernel(page)
+    return cost
 
 
-def in_the_page(page, address, file):
-    page.goto(f"{address}lessons/{LESSON}.html")
-    form = page.locator(".pl-form")
-    return by_form(form, lambda: form.get_by_label("Pick a file").set_input_files(file))
+def in_the_page(browser, address, file):
+    with browser.new_page() as page:  # which gets a renderer of its own, with Python inside
+        page.set_default_timeout(PATIENCE)
+        page.goto(f"{address}lessons/{LESSON}.html")
+        form = page.locator(".pl-form")
+        seconds = by_form(form, lambda: form.get_by_label("Pick a file").set_input_files(file))
+        return seconds, largest_peak("--type=renderer")
 
 
 def time_ways(browser, book):
     diamonds = load("ggplot2", "diamonds", "price")
     print_header("Rows of diamonds", "Library", "Command", "Form in JupyterLab", "Form in the page")
     for share in (0.1, 1):
-        with tempfile.TemporaryDirectory() as home, browser.new_page() as page:
-            page.set_default_timeout(120_000)
+        with tempfile.TemporaryDirectory() as home:
             file, rows = Path(home, "diamonds.csv"), diamonds.sample(frac=share, random_state=0)
             rows.to_csv(file, index=False)
-            times = [in_a_process(code, file) for code in (LIBRARY, COMMAND)]
-            with driver.started_course(Path(home)) as lab:
-                times.append(in_jupyterlab(page, lab, file))
-            print_row([f"{len(rows):,}", *times, in_the_page(page, book, file)])
+            costs = [in_a_process(code, file) for code in (LIBRARY, COMMAND)]
+            costs += [in_jupyterlab(browser, file), in_the_page(browser, book, file)]
+            print_row([f"{len(rows):,}", *(f"{duration(s)}, {mb:.0f} MB" for s, mb in costs)])
 
 
 def run():

@@ -27,7 +27,8 @@ class Log:
         self.shift = np.where(self.lowest > 0, 0, np.where(typical, typical / 5, 1) - self.lowest)
 
     def __call__(self, values: Matrix) -> Matrix:
-        logs: Matrix = np.log(np.where(values + self.shift > 0, values, self.lowest) + self.shift)
+        """It stops falling at half the lowest, as a log would plunge on the short way to 0."""
+        logs: Matrix = np.log(np.maximum(values + self.shift, (self.lowest + self.shift) / 2))
         return logs
 
     def undo(self, logs: Matrix) -> Matrix:

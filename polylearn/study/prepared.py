@@ -75,6 +75,7 @@ class Prepared:
         self.found.left_out |= {c.name: "as you asked" for c in unwanted if c is not goal}
 
         self.clock: Clock | None = None
+        self.time: Vector = np.full(len(self.y), np.nan)
         if time or (request.time is None and not self.groups_given):
             self._find_time(source, [c for c in source.columns if c not in (goal, *offered)], time)
         check_same_rows(X=data, y=y, groups=groups)
@@ -147,10 +148,8 @@ class Prepared:
         elif groups is not None:
             groups = as_labels(groups, len(source), "groups")
         usable = self._usable(source, unusable)
-        self.X, self.y = self.X[usable], self.y[usable]
+        self.X, self.y, self.time = self.X[usable], self.y[usable], self.time[usable]
         self.lines = None if source.lines is None else source.lines[usable]
-        if self.clock:
-            self.time = self.time[usable]
         labels = copies_together(self.X, self.y) if groups is None else groups[usable]
         numbered = as_labels(labels, len(self.y), "groups")
         self._refuse_the_hopeless(numbered)

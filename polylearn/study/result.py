@@ -99,14 +99,14 @@ def the_test(study: Study) -> list[str]:
     if count < FEW_GROUPS:
         said.append("With so few, a real effect can be missed, and a large gain can be luck.")
     if not study.nested and len(test.rows) >= FEW_GROUPS:
-        misses = study.misses(study.validation)
-        low, high = misses.around(test.predicted, study.ahead(test.folds), LEVEL)
+        time = study.data.time[test.positions]
+        low, high = study.ends(test.predicted, time, LEVEL, tested=False)
         held = np.mean((low <= test.rows.y) & (test.rows.y <= high))
         said.append(f"Intervals meant to hold {LEVEL:.0%} of new rows held {held:.0%} of these.")
         if held < 0.7:
             said.append("So they failed. Those for new rows are widened by what this test showed.")
     if study.plan.forward:
-        said.append("A trend can change, so intervals for the future may well be too narrow.")
+        said.append("No interval foresees a turn or a jump larger than any in the past.")
     return [*said, "If you now change the model and test again, the new score will be flattering."]
 
 

@@ -19,7 +19,7 @@ from polylearn.study import effects
 from polylearn.study.cautions import cautions, overreach, summary
 from polylearn.study.choice import Choice, candidates, compare
 from polylearn.study.inputs import Inputs
-from polylearn.study.intervals import Misses
+from polylearn.study.intervals import Forecast, Series, from_misses
 from polylearn.study.model import StudyModel
 from polylearn.study.plan import Fold, Plan
 from polylearn.study.prepared import Prepared, Request
@@ -140,8 +140,7 @@ class Study:
         if not (isinstance(level, float) and 0 < level < 1):
             raise ValueError(f"The level is a share between 0 and 1, such as 0.9, not {level!r}.")
         X, predicted, notes = self._read(rows)
-        misses = self.misses(self.test) if self.nested else self.misses(self.validation, self.test)
-        ends = misses.around(predicted, self._ahead_of_the_table(X, misses.furthest), level)
+        ends = self.ends(predicted, self._time_of(X), level)
         # No held-out row says how large a miss is outside the ranges. It will not be smaller.
         low, high = predicted + (np.array(ends) - predicted) * (1 + overreach(self.data, X))
         fits = self.refitted.fits
@@ -220,18 +219,23 @@ class Study:
         ]
         return self._held_out(plan, plan.tests, models, used)
 
-    def misses(self, *parts: HeldOut) -> Misses:
-        """What these held-out rows say about the size of the next miss."""
-        folds = [fold for part in parts for fold in part.folds]
-        residuals, predicted = np.hstack([[part.residuals, part.predicted] for part in parts])
-        return Misses(residuals, predicted, self.ahead(folds), self.model.recipe.log_target)
-
-    def ahead(self, folds: Sequence[Fold]) -> Vector | None:
-        """In a series, how long after its fold's training rows each held-out row comes."""
+    def ends(
+        self, predicted: Vector, time: Vector, level: float, tested: bool = True
+    ) -> tuple[Vector, Vector]:
+        """Intervals around predictions: as they are now, or as they were before the test."""
+        parts = [self.test] if self.nested else [self.validation] + [self.test] * tested
         if not self.plan.forward:
-            return None
-        time = self.data.time
-        return np.concatenate([time[held] - time[training].max() for training, held in folds])
+            residuals, seen = np.hstack([[part.residuals, part.predicted] for part in parts])
+            return from_misses(residuals, seen, predicted, level)
+        data, rows = self.data, np.arange(len(self.table)) if tested else self.plan.development
+        fitted = [fold.training for part in parts for fold in part.folds] + [rows]
+        models = [*self.validation.models, self.model, *([self.refitted] if tested else [])]
+        forecasts = [
+            Forecast(data.time[training].max(), model.at(data.X[rows]))
+            for training, model in zip(fitted, models, strict=True)
+        ]
+        series = Series(data.time[rows], data.y[rows], forecasts, self.model.recipe.log_target)
+        return series.around(predicted, time, level)
 
     def _read(self, rows: Data) -> tuple[Matrix, Vector, list[str]]:
         source = self.data.inputs.open(rows)
@@ -255,14 +259,11 @@ class Study:
             return X, inputs
         return X[:, used], replace(inputs, each=[inputs.each[j] for j in np.flatnonzero(used)])
 
-    def _ahead_of_the_table(self, X: Matrix, if_unknown: float) -> Vector | None:
+    def _time_of(self, X: Matrix) -> Vector:
         clock, inputs = self.data.clock, self.data.inputs.each
-        if not clock:
-            return None
-        if not set(clock.inputs) <= set(inputs):
-            return np.full(len(X), if_unknown)
-        time = clock.read(X[:, [inputs.index(each) for each in clock.inputs]])
-        return np.where(np.isnan(time), if_unknown, time - self.data.time.max())
+        if not (clock and set(clock.inputs) <= set(inputs)):
+            return np.full(len(X), np.nan)
+        return clock.read(X[:, [inputs.index(each) for each in clock.inputs]])
 
     def __repr__(self) -> str:
         aside = len(self.table) - len(self.rows)

@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from scipy import stats
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -168,6 +169,14 @@ def test_a_curve_goes_on_straight():
     assert far[1] > far[0]
 
 
+def test_a_logged_input_just_below_its_range_gives_no_wild_prediction():
+    x = 1 + np.exp(1.5 + normal(200))
+    study = Study(x, 50 * x**-0.7 * np.exp(normal(200, seed=1) / 10))
+    assert study.model.recipe.log_inputs and study.model.recipe.log_target
+    predicted = study.forecast([x.min(), 0.1, 0.001, 0, -1])[0]
+    assert (np.diff(predicted) >= 0).all() and predicted[0] < predicted[-1] < 2 * predicted[0]
+
+
 def test_thousands_of_categories_each_keep_their_effect():
     shop, x = np.arange(12_000) % 1500, normal(12_000)
     table = {
@@ -192,6 +201,38 @@ def test_intervals_hold_their_share_of_small_and_of_large_values():
         low, high = study.interval(x, level)
         held = (low <= y) & (y <= high)
         assert [held[x < 4].mean(), held[x > 7].mean()] == pytest.approx([level] * 2, abs=0.05)
+
+
+def forecast_of(y, rows, level=0.9):
+    """Study a yearly series up to a row, and give the intervals for the years after it."""
+    table = pd.DataFrame({"year": 1900 + np.arange(len(y)), "y": y})
+    return Study(table[:rows], target="y", degree=1, logs=False).interval(table[rows:], level)
+
+
+@pytest.mark.parametrize("wanders", [0, 1])
+def test_intervals_hold_their_share_of_a_series_from_the_first_step_to_the_last(wanders):
+    steps = normal(60, 96)
+    series = 0.4 * np.arange(96) + (steps.cumsum(axis=1) if wanders else steps)
+    low, high = np.swapaxes([forecast_of(y, 80) for y in series], 0, 1)
+    held = (low <= series[:, 80:]) & (series[:, 80:] <= high)
+    assert 0.86 < held[:, :4].mean() < 0.98 and 0.86 < held[:, -4:].mean() < 0.98
+    # Whoever knew the true process would need this width.
+    needed = 2 * 1.645 * np.sqrt(np.arange(1, 17)) ** wanders
+    assert np.mean((high - low) / needed) < 1.7
+
+
+def test_a_series_that_has_left_its_curve_is_expected_to_stay_off_it():
+    y = noisy(np.arange(110.0)) + 12 * (np.arange(110) >= 92)
+    low, high = forecast_of(y, 100)
+    assert ((low <= y[100:]) & (y[100:] <= high)).all()
+    assert abs((low + high) / 2 - y[100:]).mean() < 3
+
+
+def test_a_series_intervals_widen_with_the_level_as_students_t_does():
+    levels = np.array([0.8, 0.9, 0.99])
+    widths = np.array([np.ptp(forecast_of(normal(81), 80, level)) for level in levels])
+    t = stats.t(4).ppf((1 + levels) / 2)
+    np.testing.assert_allclose(widths / widths[0], t / t[0])
 
 
 def test_importance_and_effects_recover_the_truth():

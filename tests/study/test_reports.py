@@ -139,7 +139,6 @@ def test_a_study_its_report_and_its_predictions_need_only_numpy():
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "ipywidgets", "IPython", "sklearn"]))
-from polylearn.explore.capstone.explorers import target_axis
 from polylearn.study import form, predictions, report
 content = open({str(LISTINGS)!r}, "rb").read()
 study = form.study_from(content, "mine.csv", target="price")

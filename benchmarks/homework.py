@@ -1,4 +1,4 @@
-"""Homework: how fair the shipped assignments are, and how long a class of 1,000 takes."""
+"""`assign` and `mark`, for a usual class and for ten times that, with their peak memory."""
 
 import base64
 import csv
@@ -16,81 +16,54 @@ import numpy as np
 from benchmarks.measure import duration, print_header, print_row
 from polylearn.classroom import Homework
 from polylearn.classroom.source import load
-from tests.classroom.methods import SOUND, UNSOUND, WORKED, students
 
-CLASS, PICTURE_BYTES = 1000, 100_000
-
-
-def fairness() -> None:
-    print_header("Assignment", "Answers", "Share of", "Mean", "Lowest", "Highest")
-    for name in WORKED:
-        everyone = students(name, 200)
-        shares = {
-            ("the solution", "all points"): [s.share(s.solution) for s in everyone],
-            ("worked independently", "the other tasks"): [
-                s.share(s.by(WORKED[name])) for s in everyone
-            ],
-            ("a classmate's", "all points"): [
-                s.share(everyone[i - 1].solution) for i, s in enumerate(everyone)
-            ],
-        }
-        for kind, methods in ("sound", SOUND), ("unsound", UNSOUND):
-            for label, method in methods[name].items():
-                shares[f"{kind}: {label}", "predictions"] = [
-                    s.prediction_share(method) for s in everyone
-                ]
-        for labels, values in shares.items():
-            print_row([f"`{name}`", *labels, *(f"{f(values):.1%}" for f in (np.mean, min, max))])
+NAME = "shrinkage"  # the slowest of the three to set, and the one with the largest tables
+PICTURE_BYTES = 100_000
+MAIN = "from polylearn.course.cli import main; main(); print(open('/proc/self/status').read())"
 
 
-def command(work: str, *words: object) -> None:
+def command(*words: object) -> str:
+    """The whole process's time, processor time and peak memory, which Linux gives in KiB."""
     start, before = perf_counter(), os.times()
-    main = "from polylearn.course.cli import main; main()"
-    subprocess.run([sys.executable, "-c", main, *map(str, words)], check=True, capture_output=True)
-    processor = sum(os.times()[2:4]) - sum(before[2:4])
-    print_row([work, duration(perf_counter() - start), duration(processor)])
+    printed = subprocess.check_output([sys.executable, "-c", MAIN, *map(str, words)])
+    seconds, processor = perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
+    peak = int(printed.split(b"VmHWM:")[1].split()[0]) * 1024
+    return f"{duration(seconds)} ({duration(processor)}), {peak / 1e6:.0f} MB"
 
 
-def speed(home: Path) -> None:
-    ids, folder = [f"{number:07}" for number in range(CLASS)], home / "week"
-    (home / "class.csv").write_text("\n".join(["id", *ids]), encoding="utf-8")
-    print_header("Work", "Time", "Processor time")
-    command(
-        f"`assign messy-table`, {CLASS:,} students",
-        "assign",
-        "messy-table",
-        folder,
-        "--roster",
-        home / "class.csv",
-    )
+def assign(folder: Path, ids: list[str]) -> str:
+    roster = folder.with_name("class.csv")
+    roster.write_text("\n".join(["id", *ids]), encoding="utf-8")
+    return command("assign", NAME, folder, "--roster", roster)
 
-    tasks = load("messy-table").assignment.tasks
+
+def mark(folder: Path, ids: list[str]) -> str:
+    """Mark a zip in which everyone has handed in the right answers, and a picture."""
+    tasks, handed_in = load(NAME).assignment.tasks, folder.with_name("all.zip")
     notebook = json.loads((folder / "private/solution.ipynb").read_bytes())
     cells = [cell for cell in notebook["cells"] if cell["cell_type"] == "code"]
     picture = base64.b64encode(np.random.default_rng(0).bytes(PICTURE_BYTES)).decode()
     cells[0]["outputs"] = [{"data": {"image/png": picture}}]
-    with zipfile.ZipFile(home / "all.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+    with zipfile.ZipFile(handed_in, "w", zipfile.ZIP_DEFLATED) as archive:
         for student in ids:
-            homework = Homework(folder / "handout/messy-table.tables", student)
-            answers = (task(homework.data, homework.new) for task in tasks)
-            receipts = [
-                *(homework.answer(*each) for each in enumerate(answers, 1)),
-                homework.hand_in(),
-            ]
+            homework = Homework(folder / f"handout/{NAME}.tables", student)
+            answers = enumerate((task(homework.data, homework.new) for task in tasks), 1)
+            receipts = [*(homework.answer(*each) for each in answers), homework.hand_in()]
             cells[0]["source"] = f'STUDENT = "{student}"'
             for cell, shown in zip(cells[1:], receipts, strict=True):
-                cell["outputs"] = [
-                    {"data": {"text/html": shown._repr_html_(), **shown._repr_mimebundle_()}}
-                ]
+                data = {"text/html": shown._repr_html_(), **shown._repr_mimebundle_()}
+                cell["outputs"] = [{"data": data}]
             archive.writestr(f"{student}.ipynb", json.dumps(notebook, indent=1))
-        size = archive.infolist()[0].file_size // 1000
-    command(f"`mark`, a zip of {CLASS:,} notebooks of {size} kB", "mark", folder, home / "all.zip")
+    figures = command("mark", folder, handed_in)
     with (folder / "marks.csv").open(encoding="utf-8") as file:
-        assert [row["total"] for row in csv.DictReader(file)] == ["20"] * CLASS
+        assert sum(row["total"] == row["out_of"] for row in csv.DictReader(file)) == len(ids)
+    return figures
 
 
 def run() -> None:
-    fairness()
-    print()
-    with TemporaryDirectory() as home:
-        speed(Path(home))
+    print_header("Students", "`assign`", "`assign` for one more", "`mark`")
+    for size in 40, 400:
+        ids = [f"{number:07}" for number in range(size)]
+        with TemporaryDirectory() as home:
+            folder = Path(home, "week")
+            print_row([size, assign(folder, ids), assign(folder, ["late"]), mark(folder, ids)])

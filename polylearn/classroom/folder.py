@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
 
 from polylearn._support.files import write_whole
 from polylearn._support.progress import progress
@@ -63,7 +64,8 @@ class Folder:
         known = {tables.plain_id(entry["id"]): entry for entry in before.get("students", [])}
         listed = {tables.plain_id(student.id): student for student in class_list.students}
         unlisted, entries = [id_ for id_ in known if id_ not in listed], []
-        with faults_placed(source.path):
+        # The fits are tiny: on a busy machine, threads would only wait for each other.
+        with faults_placed(source.path), threadpool_limits(1):
             for id_ in progress([*unlisted, *listed], "Drawing"):
                 if (entry := known.get(id_)) is None:
                     packed, entry = scheme.draw_fairly(source.assignment, _generator(key, id_))

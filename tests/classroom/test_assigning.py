@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
+from threadpoolctl import threadpool_limits
 
 from polylearn._support.kernels import encryption
 from polylearn.course.cli import main
@@ -146,3 +147,13 @@ def test_a_lost_or_damaged_key_is_not_replaced(course):
     key.unlink()
     with pytest.raises(SystemExit, match=r"no private/key\.json"):
         course.assign()
+
+
+def test_tables_are_solved_on_one_thread(tmp_path):
+    course = Course(tmp_path)
+    check = "    assert {pool['num_threads'] for pool in threadpool_info()} <= {1}\n    litres ="
+    source = "from threadpoolctl import threadpool_info\n" + KETTLES.replace("    litres =", check)
+    course.source.write_text(source, encoding="utf-8")
+    with threadpool_limits(2):
+        course.assign()
+    assert course.open("007").data

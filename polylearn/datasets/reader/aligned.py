@@ -7,7 +7,6 @@ file is padded into columns, each word belongs to the column that it stands in.
 import re
 from bisect import bisect
 from collections import Counter
-from collections.abc import Callable
 from dataclasses import dataclass
 
 from polylearn.datasets.reader.spelling import is_number, is_word
@@ -22,24 +21,28 @@ class _Span:
     has_text: bool
 
 
-def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
-    """A function that cuts any line of the file that starts with ``sample``."""
-    spans = _spans(sample)
-    if not spans:
-        return words_of
-    starts = [span.start for span in spans]
-    is_all_numbers = not any(span.has_text for span in spans)
+class Aligned:
+    """The columns of a file that starts with the lines in ``sample``."""
 
-    def cut(line: str) -> list[str]:
-        words = words_of(line)
-        if words[:1] == ["#"] or (len(words) == len(spans) and is_all_numbers):
+    def __init__(self, sample: list[str]) -> None:
+        self._spans = _spans(sample)
+        self._starts = [span.start for span in self._spans]
+        self._has_text = any(span.has_text for span in self._spans)
+
+    def takes_as_they_come(self, words: int) -> bool:
+        """Whether a line of this many words has a cell for each, wherever they stand."""
+        return not self._spans or (words == len(self._spans) and not self._has_text)
+
+    def cut(self, line: str) -> list[str]:
+        words, spans = words_of(line), self._spans
+        if words[:1] == ["#"] or self.takes_as_they_come(len(words)):
             return words
         if not any(map(is_number, words)) and (names := _names_over(spans, line)):
             return names
         cells = [""] * len(spans)
         for word in _WORD.finditer(line):
             start, end = word.span()
-            last = max(bisect(starts, end - 1) - 1, 0)
+            last = max(bisect(self._starts, end - 1) - 1, 0)
             if last and start < spans[last - 1].end:
                 return words  # it stands in two columns, so this line is not aligned
             following = spans[min(last + 1, len(spans) - 1)]
@@ -50,8 +53,6 @@ def line_cutter(sample: list[str]) -> Callable[[str], list[str]]:
             " " in cell and not span.has_text for cell, span in zip(cells, spans, strict=True)
         )
         return words if is_misplaced else cells
-
-    return cut
 
 
 def _names_over(spans: list[_Span], line: str) -> list[str] | None:

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 Integers: TypeAlias = NDArray[np.intp]
 Mask: TypeAlias = NDArray[np.bool_]
 
-LINE_END, QUOTE = b'\n"'
+LINE_END, QUOTE, SPACE = b'\n" '
 
 
 @dataclass
@@ -31,7 +31,7 @@ class Cells:
     def may_be_blank(self, position: int) -> Integers:
         """The rows whose cell in this column is empty or ends in a space."""
         last = np.frombuffer(self.content, np.uint8).take(self.ends[:, position] - 1)
-        return np.flatnonzero(last <= ord(" "))
+        return np.flatnonzero(last <= SPACE)
 
     def text(self, cells: Integers) -> str:
         """The cells with these numbers, counted row after row, with a cell to a line."""
@@ -68,6 +68,18 @@ def from_regular_lines(lines: str, separator: str, width: int) -> Cells | None:
     if has_quotes:
         return _parted_by_line_ends(content.replace(b'"', b""), width)
     return Cells(content, ends.reshape(-1, width))
+
+
+def from_words(lines: str, width: int) -> Cells | None:
+    """The cells of ASCII lines that each hold one full row, parted by any number of spaces."""
+    codes = np.frombuffer(lines.encode(), np.uint8)
+    is_gap = (codes == SPACE) | (codes == LINE_END)
+    follows_gap = np.append(True, is_gap[:-1])
+    if (is_gap & follows_gap).any():
+        single = codes.compress(~follows_gap | (codes != SPACE)).tobytes()
+        lines = single.replace(b" \n", b"\n").decode()
+    cells = from_regular_lines(lines, " ", width)
+    return None if width == 1 and "\n\n" in "\n" + lines else cells  # a blank line is no row
 
 
 def _parted_by_line_ends(content: bytes | bytearray, width: int) -> Cells:

@@ -8,7 +8,7 @@ import re
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
-from polylearn.datasets.reader.cells import Cells, Integers
+from polylearn.datasets.reader.cells import SPACE, Cells, Integers
 from polylearn.datasets.reader.decimals import LONGEST, Bytes, digits_of, nearest_floats
 
 _PLAIN = re.compile(r" *+[-+]?(?:\d++\.?\d*+|\.\d++)(?:[eE][-+]?\d++)? *+", re.ASCII)
@@ -21,9 +21,12 @@ def plain_numbers(cells: Cells) -> Matrix:
     content, ends = cells.content, cells.ends.ravel()
     codes, starts = np.frombuffer(content, np.uint8), np.append(-1, ends[:-1])
     starts += 1
-    if b" " in content:  # as in "1.5, 2.5"
-        starts += codes.take(starts) == ord(" ")
     first = codes.take(starts)
+    for _ in range(LONGEST):
+        if not (is_padded := first == SPACE).any():
+            break
+        starts += is_padded
+        first = codes.take(starts)
     is_negative = first == ord("-")
     has_exponents = b"e" in content or b"E" in content
     stops, exponents = _exponents(codes, ends) if has_exponents else (ends, np.uint8(0))

@@ -9,8 +9,8 @@ from itertools import count, islice, takewhile
 import numpy as np
 
 from polylearn._support.progress import progress
-from polylearn.datasets.reader.aligned import line_cutter, words_of
-from polylearn.datasets.reader.cells import LINE_END, Cells, from_regular_lines
+from polylearn.datasets.reader.aligned import Aligned
+from polylearn.datasets.reader.cells import LINE_END, Cells, from_regular_lines, from_words
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.grid import BLOCK_CELLS, TOP_ROWS, Block, Row, block_of
 from polylearn.datasets.reader.separator import find_separator, parse
@@ -39,7 +39,7 @@ class TextFile:
         self._text = text if text.endswith("\n") else text + "\n"
         top = list(islice(self._lines(), TOP_ROWS))
         self.separator = separator or find_separator(top, as_text)
-        self._cut = line_cutter(top) if self.separator == " " else None
+        self._aligned = Aligned(top) if self.separator == " " else None
         rows = takewhile(lambda row: row.line <= len(top), self._rows(self._lines(), 1))
         self.top = [Row(line, cells, top[line - 1][0] == '"') for line, cells, _ in rows]
 
@@ -83,8 +83,8 @@ class TextFile:
         return place + sum(map(len, islice(self._lines(place), lines)))
 
     def _rows(self, lines: Iterator[str], start: int) -> Iterator[Row]:
-        if self._cut:
-            yield from map(Row, count(start), map(self._cut, lines))
+        if self._aligned:
+            yield from map(Row, count(start), map(self._aligned.cut, lines))
             return
         reader = parse(lines, self.separator)
         line = start
@@ -109,12 +109,11 @@ class TextFile:
 
     def _regular_cells(self, piece: str, width: int) -> Cells | None:
         """The cells of lines that each hold one full row, cut without a loop over the rows."""
-        if not self._cut:
+        if not self._aligned:
             return from_regular_lines(piece, self.separator, width)
-        if self._cut is words_of and piece.isascii() and not any(c in piece for c in '"([\t'):
-            cells = from_regular_lines(piece, " ", width)
-            if cells and np.diff(cells.ends.ravel(), prepend=-1).min() > 1:  # no run of spaces
-                return cells
+        is_plain = piece.isascii() and not any(c in piece for c in '"([\t')
+        if is_plain and self._aligned.takes_as_they_come(width):
+            return from_words(piece, width)
         return None
 
 

@@ -11,7 +11,7 @@ A table passes through these modules in turn:
     prepared     those steps in order
     choice       the candidates (each a ``recipe``), and their cross-validated errors
     terms        what a recipe makes of the inputs (``numbers``, ``logs``), learned in each fold
-    fits         the weights of many recipes at once
+    fits         the weights of many recipes at once, from one ``gram`` matrix
     model        one fitted recipe
     study        all of that in one call
 

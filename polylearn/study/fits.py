@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import groupby
-from typing import NamedTuple
 
 import numpy as np
 
@@ -54,14 +53,12 @@ class Fits:
         step = 1 + len(y) // ROWS_FOR_A_MEAN
         sample = np.asfortranarray(Z[::step]), X[::step]
         solver, log, self.fits = _Solver(Z, self.centre, X, self.terms), Log(y), []
-        targets = {
-            logged: solver.target(log(y) if logged else y)
-            for logged in {recipe.log_target for recipe in recipes}
-        }
+        targets = {each: log(y) if each else y for each in {r.log_target for r in recipes}}
+        products = {each: (target - target.mean()) @ Z for each, target in targets.items()}
         for (shape, log_target), same in groupby(recipes, lambda r: (r.shape, r.log_target)):
-            target, used = targets[log_target], self.terms.of(shape)
-            weights, offsets = solver.solve(shape, used, target, np.array([r.lam for r in same]))
-            fit = Fit(target.mean, used, weights, offsets, log if log_target else None)
+            target, lams = targets[log_target], np.array([recipe.lam for recipe in same])
+            solved = solver.solve(shape, target - target.mean(), products[log_target], lams)
+            fit = Fit(target.mean(), self.terms.of(shape), *solved, log if log_target else None)
             if log_target:
                 # Undoing a log gives a typical value, which is below the mean. Scale it back up.
                 low = fit.predict(*sample) + log.shift
@@ -75,40 +72,28 @@ class Fits:
         return np.hstack([fit.predict(Z, X) for fit in self.fits]).clip(self.floor, self.ceiling)
 
 
-class _Target(NamedTuple):
-    mean: float
-    centred: Vector
-    products: Vector  # with each term: Zᵀy
-
-
 class _Solver:
-    """The weights for centred terms Z and any target."""
+    """The weights for centred terms Z and any centred target y, given their ``products``, Zᵀy."""
 
     def __init__(self, Z: Matrix, centre: Vector, X: Matrix, terms: Terms) -> None:
         self.Z, self.centre, self.X, self.terms = Z, centre, X, terms
         self.crowded = {j: X[:, j].astype(np.intp) for j in terms.crowded}
         self._axes: dict[bytes, tuple[Matrix, Vector]] = {}
 
-    def target(self, y: Vector) -> _Target:
-        centred = y - y.mean()
-        return _Target(y.mean(), centred, centred @ self.Z)
-
     def solve(
-        self, shape: Shape, used: Indices, target: _Target, lams: Vector
+        self, shape: Shape, y: Vector, products: Vector, lams: Vector
     ) -> tuple[Matrix, dict[int, Vector]]:
-        y, products = target.centred, target.products[used]
+        used = self.terms.of(shape)
         # A column with thousands of categories cannot have a term for each. Take turns instead:
         # fit the terms, then move each category by the mean of what they leave over.
         offsets: dict[int, Vector] = {}
-        if self.crowded and shape.degree:
-            Z = self.Z[:, used]
-            for _ in range(ROUNDS):
-                fitted = Z @ self._ridge(used, products, np.ones(1))[:, 0]
-                for j, categories in self.crowded.items():
-                    y = y + offsets[j][categories] if j in offsets else y
-                    offsets[j] = shrunken_means(categories, y - fitted)
-                    y = y - offsets[j][categories]
-                products = y @ Z
+        for _ in range(ROUNDS if self.crowded and shape.degree else 0):
+            fitted = self.Z[:, used] @ self._ridge(used, products, np.ones(1))[:, 0]
+            for j, categories in self.crowded.items():
+                y = y + offsets[j][categories] if j in offsets else y
+                offsets[j] = shrunken_means(categories, y - fitted)
+                y = y - offsets[j][categories]
+            products = y @ self.Z
         if not (shape.lasso and len(used) and y.any()):
             return self._ridge(used, products, lams), offsets
         # The lasso's λ is for a target of spread 1, so that one grid suits y and its log.
@@ -120,7 +105,7 @@ class _Solver:
         if used.tobytes() not in self._axes:
             self._axes[used.tobytes()] = self._principal_axes(used)
         axes, strengths = self._axes[used.tobytes()]
-        weights: Matrix = axes @ ((products @ axes)[:, None] / (strengths[:, None] + lams))
+        weights: Matrix = axes @ ((products[used] @ axes)[:, None] / (strengths[:, None] + lams))
         return weights
 
     def _principal_axes(self, used: Indices) -> tuple[Matrix, Vector]:

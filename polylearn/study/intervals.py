@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from math import acos, ceil, cos, sqrt
 from statistics import NormalDist
-from typing import NamedTuple
 
 import numpy as np
 
@@ -43,15 +42,8 @@ def from_misses(
     return predicted + below * typical, predicted + above * typical
 
 
-class Forecast(NamedTuple):
-    """What a model predicts for every row of a series, when fitted up to the ``origin``."""
-
-    origin: float
-    predicted: Vector
-
-
 class Series:
-    """The ``forecasts`` of y from earlier origins, and last of all the present one.
+    """Each of the ``forecasts`` is a last time fitted and predictions of y. The last is today's.
 
     A series stays on one side of its curve for a long time. So a miss is how far off the curve
     has been lately, which is known, plus a drift from there, which the earlier forecasts show.
@@ -59,7 +51,7 @@ class Series:
     """
 
     def __init__(
-        self, time: Vector, y: Vector, forecasts: Sequence[Forecast], relative: bool
+        self, time: Vector, y: Vector, forecasts: Sequence[tuple[float, Vector]], relative: bool
     ) -> None:
         self._start, self._span = time.min(), np.ptp(time)
         self._least = np.median(y) / 10 if relative else 0

@@ -43,7 +43,6 @@ class Prepared:
 
     X: Matrix
     y: Vector
-    time: Vector  # of each row, in a series
 
     def __init__(self, data: Data, y: Data, request: Request, seed: int) -> None:
         is_exact = request.target is None  # X and y, or a Table, are meant as they stand
@@ -75,7 +74,7 @@ class Prepared:
         self.found.left_out |= {c.name: "as you asked" for c in unwanted if c is not goal}
 
         self.clock: Clock | None = None
-        self.time: Vector = np.full(len(self.y), np.nan)
+        self.time: Vector = np.full(len(self.y), np.nan)  # of each row, in a series
         if time or (request.time is None and not self.groups_given):
             self._find_time(source, [c for c in source.columns if c not in (goal, *offered)], time)
         check_same_rows(X=data, y=y, groups=groups)

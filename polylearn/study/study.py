@@ -19,7 +19,7 @@ from polylearn.study import effects
 from polylearn.study.cautions import cautions, overreach, summary
 from polylearn.study.choice import Choice, candidates, compare
 from polylearn.study.inputs import Inputs
-from polylearn.study.intervals import Forecast, Series, from_misses
+from polylearn.study.intervals import Series, from_misses
 from polylearn.study.model import StudyModel
 from polylearn.study.plan import Fold, Plan
 from polylearn.study.prepared import Prepared, Request
@@ -231,7 +231,7 @@ class Study:
         fitted = [fold.training for part in parts for fold in part.folds] + [rows]
         models = [*self.validation.models, self.model, *([self.refitted] if tested else [])]
         forecasts = [
-            Forecast(data.time[training].max(), model.at(data.X[rows]))
+            (data.time[training].max(), model.at(data.X[rows]))
             for training, model in zip(fitted, models, strict=True)
         ]
         series = Series(data.time[rows], data.y[rows], forecasts, self.model.recipe.log_target)

@@ -75,8 +75,8 @@ def on_importance(study: Study, main: Effects) -> list[str]:
         return ["These test rows do not show clearly that any input matters."]
     said = [
         "Each input was shuffled among the test rows, to see how far the error rises without it. "
-        "The last column and the pictures move that input, with the others as they are unless "
-        "named. They describe the model, and do not show cause."
+        "The mean prediction is for moving that input, with the others as they are unless named. "
+        "It describes the model, and does not show cause."
     ]
     others = {inputs[j].name: shuffled for j, shuffled in study.shuffled.items() if j not in main}
     if more := [name for name, shuffled in others.items() if _clearly_hurts(study, *shuffled)]:
@@ -186,11 +186,8 @@ def _steps(study: Study, model: StudyModel, column: int) -> Cells:
 
 def the_choice(study: Study) -> list[str]:
     """The model, and why it won."""
-    choice, recipe, folds = (
-        study.choice,
-        study.model.recipe,
-        study.plan.folds(study.plan.development),
-    )
+    choice, recipe = study.choice, study.model.recipe
+    folds = study.plan.folds(study.plan.development)
     way = "forward validation" if study.plan.forward else "cross-validation"
     said = [
         f"The model is {recipe}. Of {counted(len(choice.recipes), 'candidate')}, it had the "
@@ -210,7 +207,7 @@ def the_candidates(study: Study) -> Cells:
     return [["Best of each shape", "Log of", "λ", "Validation RMSE"]] + [
         [
             recipe.shape.name + " (chosen)" * (recipe == study.model.recipe),
-            recipe.logs,
+            recipe.logs or "nothing",
             f"{recipe.lam:.3g}" if recipe.shape.degree else "–",
             figure(choice.mse_of(recipe) ** 0.5, 4),
         ]

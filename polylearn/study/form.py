@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from typing import Any
 
 from polylearn.datasets.reader import ReadError, list_sheets
+from polylearn.study.names import words
 from polylearn.study.screening import screen
 from polylearn.study.series import is_about_time
 from polylearn.study.source import open_source
@@ -48,12 +49,13 @@ def describe(
     inputs = screen(source, source.columns, (), (), guess_codes=False).inputs
     amounts = [e.name for e in inputs if e.name in targets and not (e.levels or is_about_time(e))]
     varied = [name for name in amounts if len(set(source[name].present)) > 2]
+    unlogged = [name for name in varied if not {"log", "ln"} & set(words(name))]
     return {
         "sheets": sheets,
         "sheet": tried,
         "columns": source.names,
         "targets": targets,
-        "target": (varied or amounts or targets)[-1],
+        "target": (unlogged or varied or amounts or targets)[-1],
     }
 
 

@@ -39,10 +39,10 @@ class Recipe:
     def logs(self) -> str:
         """What is logged, in words."""
         logged = ["skewed inputs"] * self.log_inputs + ["the target"] * self.log_target
-        return " and ".join(logged) or "nothing"
+        return " and ".join(logged)
 
     def __str__(self) -> str:
         if self.shape.degree == 0:
             return self.shape.name
-        logs = f", with the log of {self.logs}" * (self.log_inputs or self.log_target)
+        logs = f", with the log of {self.logs}" * bool(self.logs)
         return f"{self.shape.name}{logs}, at λ = {self.lam:.3g}"

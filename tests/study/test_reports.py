@@ -19,6 +19,7 @@ from polylearn.course.cli import main
 from polylearn.explore.capstone import ModelReport, Upload, model_choice, residual_checks, upload
 from polylearn.explore.capstone.explorers import target_axis
 from polylearn.study import Study
+from polylearn.study.form import describe
 from polylearn.study.predictions import predictions_csv
 from polylearn.study.report import Report
 from polylearn.web import BOOK_VARIABLE
@@ -200,6 +201,10 @@ def test_the_form_saves_and_offers_the_same_report_and_predictions(tmp_path):
     )
     assert predictions == (tmp_path / "new-predictions.csv").read_bytes()
     assert (tmp_path / "mine-report.html").read_text("utf-8") == "my notes"
+
+
+def test_the_form_suggests_the_price_and_not_its_log():
+    assert describe(LISTINGS.read_bytes())["target"] == "price"
 
 
 def test_the_form_offers_each_sheet_of_a_workbook():

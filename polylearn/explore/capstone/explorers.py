@@ -91,7 +91,8 @@ def model_choice(study: Study) -> Explorer:
         band = Rectangles(-1, search.mse.min(), len(shapes), search.tie_limit, AS_GOOD)
         curve = error_marks(places, errors[way], VALIDATION.but(label="cross-validated error"))
         numbers = {"shape:": shape.name, "MSE": number(error, 3)}
-        numbers |= {"log of": recipe.logs, "λ": f"{recipe.lam:.3g}"} if shape.degree else {}
+        numbers |= {"log of": recipe.logs} if recipe.logs else {}
+        numbers |= {"λ": f"{recipe.lam:.3g}"} if shape.degree else {}
         marks = [band, *curve, *ring(left, place, error)]
         return Frame(marks, [points(way, shape)], numbers=numbers, sentence=verdict)
 

@@ -72,8 +72,9 @@ def run() -> None:
         fit(pl.Lasso(lam=lam), peer, rows, columns, 0.01, 1.5 if columns == 400 else None)
     single_rows = pl.GradientDescent(learning_rate=0.001, epochs=10, batch_size=1, tolerance=0)
     sgd = sk.SGDRegressor(penalty=None, learning_rate="constant", eta0=0.002, max_iter=10, tol=None)
-    for rows, columns in [(700, 13), (9000, 6), (2500, 35)]:
-        fit(single_rows, pipeline(1, sgd.set_params(random_state=0)), rows, columns, 0.2, 0.5)
+    for rows, columns, lam in [(700, 13, 0), (700, 13, 5), (9000, 6, 0), (2500, 35, 0)]:
+        sgd.set_params(penalty="l2" if lam else None, alpha=lam / rows, random_state=0)
+        fit(single_rows.set_params(lam=lam), pipeline(1, sgd), rows, columns, 0.2, 0.5)
     for rows, columns in [(700, 13), (200_000, 40)]:
         peer = pipeline(1, sk.SGDRegressor(penalty=None, random_state=0))
         fit(pl.GradientDescent(), peer, rows, columns, within=0.1)

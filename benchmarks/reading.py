@@ -29,6 +29,11 @@ def measurements(rows: int, columns: int = 6) -> pd.DataFrame:
     return pd.DataFrame(values, columns=[*(f"x{i}" for i in range(1, columns)), "y"])
 
 
+def write_padded(frame: pd.DataFrame, path: Path) -> None:
+    names = " ".join(f"{name:>10}" for name in frame)
+    np.savetxt(path, frame, "%10.3f", header=names, comments="")
+
+
 def survey(rows: int) -> pd.DataFrame:
     """Measurements with gaps, a name for each row, and a label that needs quotes."""
     random, frame = np.random.default_rng(1), measurements(rows)
@@ -59,14 +64,19 @@ def speed(folder: Path) -> None:
             measurements(10**6),
             {"sep": ";", "decimal": ","},
         ),
+        ("Windows line ends, the same", measurements(10**6), {"lineterminator": "\r\n"}),
         ("Spaces, the same", measurements(10**6), {"sep": " "}),
         ("Whole numbers, the same", measurements(10**6).astype(int), {}),
         ("All 17 digits, the same", measurements(10**6) / 7, {}),
         ("Gaps and two text columns, the same", survey(10**6), {}),
+        ("CSV, 60,000 × 25", measurements(60_000, 25), {}),
         ("CSV, 100 × 10,000", measurements(100, 10_000), {}),
     ]:
         frame.to_csv(path, index=False, **options)
+        options.pop("lineterminator", None)  # which pandas finds for itself
         race(work, path, pd.read_csv, **options)
+    write_padded(measurements(300_000, 8), path)
+    race("Padded into columns, 300,000 × 8", path, pd.read_csv, sep=r"\s+")
     measurements(20_000).to_excel(workbook, index=False)
     for engine in ["openpyxl", "calamine"]:
         race(f"XLSX, 20,000 × 6, pandas with {engine}", workbook, pd.read_excel, engine=engine)

@@ -25,7 +25,7 @@ html:
   home_page_in_navbar: false
 
 parse:
-  myst_enable_extensions: [colon_fence, dollarmath]
+  myst_enable_extensions: [amsmath, colon_fence, dollarmath, html_image]
 
 sphinx:
   recursive_update: true
@@ -48,6 +48,7 @@ sphinx:
     mathjax_path: mathjax/tex-chtml.js
     nb_ipywidgets_js: {}
     myst_heading_anchors: 3
+    myst_dmath_double_inline: true
     language: en
     autodoc_typehints: none
     autodoc_member_order: bysource

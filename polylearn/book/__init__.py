@@ -3,7 +3,7 @@
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
-from polylearn.book import links, running, search, solutions, theme
+from polylearn.book import attachments, links, running, search, solutions, theme
 from polylearn.book.live import LivePages
 from polylearn.book.slides import Decks
 
@@ -25,6 +25,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     app.connect("html-page-context", theme.launch_only_notebook_files, priority=400)
     app.connect("html-collect-pages", links.remaining_source_pages, priority=600)
     app.connect("html-page-context", links.drop_links_back)
+    app.add_transform(attachments.EmbedAttachments)
     app.add_transform(links.LinkToSourcePages)
     app.add_post_transform(links.UnlinkDroppedPages)
     app.add_post_transform(search.KeepAnswersOut)

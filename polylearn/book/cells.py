@@ -16,6 +16,8 @@ KINDS = {
     "form": ".pl-upload",
     "picture": ".pl-panels",
 }
+# MyST-NB numbers a notebook's lines from 10,000 in its first cell, 20,000 in its second, and so on.
+LINES_PER_CELL = 10_000
 
 
 class Listed(TypedDict):

@@ -18,8 +18,6 @@ from polylearn.book.live import LivePages
 
 DECK = ".slides.html"
 FILES = fetching.SCRIPTS.with_name("slides")
-# MyST-NB numbers a notebook's lines from 10,000 in its first cell, 20,000 in its second, and so on.
-LINES_PER_CELL = 10_000
 
 
 @dataclass
@@ -84,8 +82,8 @@ def _slides(
     kinds = [cell["metadata"].get("slideshow", {}).get("slide_type") for cell in notebook]
     index = 0
     for node in _blocks(doctree):
-        if (node.line or 0) >= LINES_PER_CELL:
-            index = node.line // LINES_PER_CELL - 1
+        if (node.line or 0) >= cells.LINES_PER_CELL:
+            index = node.line // cells.LINES_PER_CELL - 1
         if kinds[index] in ("slide", "subslide", "fragment"):
             marked.setdefault(index, []).append(node)
 

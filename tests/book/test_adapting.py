@@ -1,5 +1,6 @@
 """An instructor's changes, tried on a small book whose lesson is the guide's examples."""
 
+import base64
 import copy
 import os
 import shutil
@@ -201,6 +202,25 @@ def test_text_that_arrives_in_chunks_is_shown_as_it_was_printed(tmp_path):
     assert rebuild(folder, ["rows"]).returncode == 0
     page = BeautifulSoup(text_of(folder / "_build" / "html" / "rows.html"), "html.parser")
     assert [block.text for block in page.select(".cell_output pre")] == ["a  b\nc\n"]
+
+
+def test_pictures_and_maths_that_jupyterlab_shows_are_in_the_book(tmp_path):
+    folder, pasted = new_course(tmp_path), []
+    prose = r'# Lab|<img src="dot.png" alt="Dot">|\begin{align} a &= b \end{align}|So $$x^2$$ is.'
+    cells = [new_markdown_cell(prose.replace("|", "\n\n"))]
+    for size in 2, 3:  # Each cell has its own attachments, whose names may repeat.
+        imsave(folder / "dot.png", np.zeros((size, size)))
+        pasted.append(base64.b64encode((folder / "dot.png").read_bytes()).decode())
+        attachments = {"my dot.png": {"image/png": pasted[-1]}}
+        cells.append(new_markdown_cell("![Dot](attachment:my%20dot.png)", attachments=attachments))
+    nbformat.write(new_notebook(cells=cells, metadata={"kernelspec": KERNEL}), folder / "lab.ipynb")
+    run = rebuild(folder, ["lab"])
+    assert run.returncode == 0, run.stdout
+    html = folder / "_build" / "html"
+    article = BeautifulSoup(text_of(html / "lab.html"), "html.parser").article
+    file, *embedded = (image["src"] for image in article.select("img"))
+    assert (html / file).is_file() and [src.partition(",")[2] for src in embedded] == pasted
+    assert len(article.select(".math")) == 2 and "$" not in article.text
 
 
 def test_a_mistyped_link_fails_the_build(tmp_path):

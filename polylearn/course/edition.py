@@ -7,6 +7,8 @@ PACKAGE = Path(__file__).resolve().parent.parent
 # JupyterLab opens nothing outside the student's folder, so the source is copied into it.
 SOURCE = "source"
 SOURCE_LINK = re.compile(rb"\]\(\.\./polylearn/([\w/]+\.py)")
+# JupyterLab gives code no link colour, so a label in backticks would not look like a link.
+CODE_LABEL = re.compile(rb"\[`([A-Za-z][\w.]*)`(?=\]\(\.\./polylearn/)")
 ONLY_A_COPY = b"# This copy is for reading. Changing it does not change the library.\n"
 
 
@@ -25,6 +27,7 @@ def current_edition() -> dict[str, bytes]:
             content = path.read_bytes()
             if path.suffix in (".ipynb", ".md"):
                 modules.update(map(bytes.decode, SOURCE_LINK.findall(content)))
+                content = CODE_LABEL.sub(rb"[\1", content)
                 content = SOURCE_LINK.sub(rf"]({SOURCE}/\1".encode(), content)
             edition[name.as_posix()] = content
     for module in sorted(modules):

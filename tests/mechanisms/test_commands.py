@@ -66,6 +66,7 @@ def test_every_link_leads_somewhere_inside_the_students_folder(launched, tmp_pat
         prose = "\n".join(cell.source for cell in cells if cell.cell_type == "markdown")
         for link in re.findall(r"\]\((?!https?:)([^)#]+)", prose):
             assert ".." not in link and (folder / link).is_file(), f"{lesson.name}: {link}"
+    assert b"[ridge.py](source/ridge.py)" in (folder / "05-ridge.ipynb").read_bytes()
     ridge = (ROOT / "polylearn" / "ridge.py").read_bytes()
     assert (folder / "source" / "ridge.py").read_bytes().endswith(ridge)
 

@@ -31,7 +31,7 @@ class Fit:
     stretch: Vector | float = 1.0
 
     def predict(self, Z: Matrix, X: Matrix) -> Matrix:
-        fitted: Matrix = Z[:, self.used] @ self.weights + self.intercept
+        fitted: Matrix = _columns(Z, self.used) @ self.weights + self.intercept
         for column, offsets in self.offsets.items():
             # An unseen category is -1 or past the end, and either way takes the last offset, 0.
             fitted += offsets[np.minimum(X[:, column].astype(np.intp), len(offsets) - 1), None]
@@ -88,7 +88,7 @@ class _Solver:
         # fit the terms, then move each category by the mean of what they leave over.
         offsets: dict[int, Vector] = {}
         for _ in range(ROUNDS if self.crowded and shape.degree else 0):
-            fitted = self.Z[:, used] @ self._ridge(used, products, np.ones(1))[:, 0]
+            fitted = _columns(self.Z, used) @ self._ridge(used, products, np.ones(1))[:, 0]
             for j, categories in self.crowded.items():
                 y = y + offsets[j][categories] if j in offsets else y
                 offsets[j] = shrunken_means(categories, y - fitted)
@@ -102,6 +102,10 @@ class _Solver:
 
     def _ridge(self, used: Indices, products: Vector, lams: Vector) -> Matrix:
         """Solve (ZᵀZ + λI) w = Zᵀy. Along each axis of the terms used, that is one division."""
+        rows, terms = self.Z.shape
+        is_once = len(lams) == 1 and not self.crowded and len(used) == terms <= rows
+        if is_once and lams[0] > 1e-8 * self._gram.trace():  # λ clear of rounding needs no axes
+            return np.linalg.solve(self._gram + lams[0] * np.eye(len(used)), products[:, None])
         if used.tobytes() not in self._axes:
             self._axes[used.tobytes()] = self._principal_axes(used)
         axes, strengths = self._axes[used.tobytes()]
@@ -121,6 +125,10 @@ class _Solver:
     @cached_property
     def _gram(self) -> Matrix:
         return gram(self.Z, self.centre, self.terms.listed, self.X)
+
+
+def _columns(Z: Matrix, used: Indices) -> Matrix:
+    return Z if len(used) == Z.shape[1] else Z[:, used]  # no copy if all are used
 
 
 def _strong_axes(square: Matrix) -> tuple[Matrix, Vector]:

@@ -80,13 +80,21 @@ def effect(
                 low, high, MOST_VALUES
             )
         values = values if (seen % 1).any() else np.unique(values.round())
-    sample = np.random.default_rng(0).permutation(len(X))[:ROWS_AVERAGED]
-    moved = np.tile(X[sample], (len(values), 1))
-    moved[:, column] = np.repeat(values, len(sample))
+    moved = {column: values}
     for twin in together:
         ranks = np.interp(values, np.sort(seen), np.linspace(0, 1, len(seen)))
-        moved[:, twin] = np.repeat(np.nanquantile(X[:, twin], ranks), len(sample))
-    return values, model.at(moved).reshape(len(values), -1).mean(axis=1)
+        moved[twin] = np.nanquantile(X[:, twin], ranks)
+    return values, mean_predictions(model, X, moved)
+
+
+def mean_predictions(model: StudyModel, X: Matrix, moved: dict[int, Vector]) -> Vector:
+    """Over a sample of the rows, as these columns are given each of their values in turn."""
+    sample = X[np.random.default_rng(0).permutation(len(X))[:ROWS_AVERAGED]]
+    values = np.column_stack(list(moved.values()))
+    rows = np.tile(sample, (len(values), 1))
+    rows[:, list(moved)] = np.repeat(values, len(sample), axis=0)
+    means: Vector = model.at(rows).reshape(len(values), -1).mean(axis=1)
+    return means
 
 
 def spans_decades(values: Vector) -> bool:

@@ -23,6 +23,7 @@ Effects = dict[int, tuple[Vector, Vector]]
 MOST_DESCRIBED = 12
 MOST_COEFFICIENTS = 60
 FEWEST_TO_SHOW_A_PATTERN = 50
+GAP_ALONE = np.array([np.nan])
 LINKED = 0.8  # correlation
 
 
@@ -62,6 +63,9 @@ def importance(study: Study, main: Effects) -> Cells:
         figures = [figure(rise), figure(error, 2)] if is_clear else ["no clear amount", "–"]
         if len(each.levels) > effects.MOST_CATEGORIES and each.name == each.column:
             effect += f" (of the {effects.MOST_CATEGORIES} commonest)"
+        if np.isnan(study.data.X[:, column]).any():
+            [mean] = effects.mean_predictions(study.refitted, study.data.X, {column: GAP_ALONE})
+            effect += f", {placed(mean, np.ptp(curve[1]))} for a gap"
         if twins := [study.data.inputs.each[j].name for j in _twins(study, column)]:
             effect += f" (with {quoted(twins, 2)} moving too)"
         rows.append([study.table.with_unit(each.name), *figures, effect])
@@ -72,9 +76,9 @@ def on_importance(study: Study, main: Effects) -> list[str]:
     """How to read that table."""
     inputs = study.data.inputs.each
     if not main:
-        return ["These test rows do not show clearly that any input matters."]
+        return ["The held-out rows do not show clearly that any input matters."]
     said = [
-        "Each input was shuffled among the test rows, to see how far the error rises without it. "
+        "Each input was shuffled among held-out rows, to see how far the error rises without it. "
         "The mean prediction is for moving that input, with the others as they are unless named. "
         "It describes the model, and does not show cause."
     ]

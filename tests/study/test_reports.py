@@ -203,6 +203,14 @@ def test_the_form_saves_and_offers_the_same_report_and_predictions(tmp_path):
     assert (tmp_path / "mine-report.html").read_text("utf-8") == "my notes"
 
 
+def test_what_a_gap_does_is_among_an_inputs_effects():
+    x = normal(300)
+    is_gap = np.arange(300) % 3 == 0
+    table = {"x": np.where(is_gap, np.nan, x), "y": np.where(is_gap, 80, 50 + 3 * x)}
+    [mean] = re.findall(r"(\S+) for a gap", said(Study(table, target="y")))
+    assert float(mean) == pytest.approx(80, abs=0.5)
+
+
 def test_the_form_suggests_the_price_and_not_its_log():
     assert describe(LISTINGS.read_bytes())["target"] == "price"
 

@@ -115,12 +115,11 @@ def _shape_panel(places: list[int], curves: list[Vector]) -> Panel:
 
 
 def _verdict(search: choice.Choice, shape: Shape) -> str:
-    chosen = search.best.shape
-    if shape == chosen:
+    if shape == search.best.shape:
         return "The choice: no other shape has a lower cross-validated error."
     is_close = search.mse_of(search.best_of(shape)) <= search.tie_limit
     gap = "Within one standard error of" if is_close else "More than one standard error above"
-    return f"{gap} the best, which is {chosen.name}."
+    return f"{gap} the best shape."
 
 
 def residual_checks(study: Study) -> Explorer:

@@ -54,9 +54,13 @@ def outcome(content, **arguments):
     mark=st.sampled_from(".,"),
     odd=st.lists(st.sampled_from(ODD_CELLS), max_size=4),
     block_cells=st.integers(1, 60),
+    skip=st.lists(st.integers(2, 16), max_size=2),
+    end=st.sampled_from(["\n", "\r\n", "\r"]),
     padding=st.sampled_from(["", "", ">25", "<25"]),
 )
-def test_a_file_reads_the_same_without_them(seed, separator, mark, odd, block_cells, padding):
+def test_a_file_reads_the_same_without_them(
+    seed, separator, mark, odd, block_cells, skip, end, padding
+):
     random = np.random.default_rng(seed)
     values = random.normal(size=(15, 3)) * 10.0 ** random.integers(-2, 9, 3)
     styles = random.choice([".0f", ".1f", ".3f", ".12f", ".2e", ""], 3)
@@ -65,15 +69,15 @@ def test_a_file_reads_the_same_without_them(seed, separator, mark, odd, block_ce
         cells = np.vectorize(lambda cell: cell.replace(".", mark), [object])(cells)
     cells.put(random.integers(0, cells.size, len(odd)), odd)
     padded = ([format(cell, padding) for cell in row] for row in ["abc", *cells])
-    content = "\n".join(map(separator.join, padded)).encode()
+    content = end.join(map(separator.join, padded)).encode()
     with patch("polylearn.datasets.reader.text.BLOCK_CELLS", block_cells):
-        fast = outcome(content, separator=separator)
+        fast = outcome(content, separator=separator, skip_lines=skip)
     with (
         patch("polylearn.datasets.reader.text.from_regular_lines", return_value=None),
         patch("polylearn.datasets.reader.text.from_words", return_value=None),
         patch("polylearn.datasets.reader.grid.plain_numbers", lambda cells: cells.ends * np.nan),
     ):
-        assert fast == outcome(content, separator=separator)
+        assert fast == outcome(content, separator=separator, skip_lines=skip)
 
 
 @seeded

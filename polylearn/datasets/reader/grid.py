@@ -15,7 +15,7 @@ from polylearn.datasets.reader.spelling import is_number
 
 TOP_ROWS = 1000  # the layout of a file is judged from this many rows
 COMMENT_MARKS = ("#", "##", "//", "%")
-BLOCK_CELLS = 30_000  # few enough to stay in the processor's cache
+BLOCK_CELLS = 50_000  # few enough to stay in the processor's cache
 
 
 class Row(NamedTuple):

@@ -52,4 +52,4 @@ def _start_of_details(grid: Grid, columns: list[Column], is_clean: Mask) -> int:
 
 
 def _filled(cells: list[str]) -> tuple[str, ...]:
-    return tuple(cell.strip().lstrip("\ufeff").casefold() for cell in cells if cell.strip())
+    return tuple(cell.strip().casefold() for cell in cells if cell.strip())

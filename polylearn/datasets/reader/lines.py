@@ -1,0 +1,54 @@
+"""A text file's lines, decoded as they are needed, so that no second copy of it is held."""
+
+import io
+import sys
+from collections.abc import Collection, Iterator
+
+import numpy as np
+
+from polylearn.datasets.reader.cells import LINE_END
+from polylearn.datasets.reader.error import ReadError
+
+# A table has too few letters to tell one code page from another, so Windows' Western one stands
+# for them all. Digits and separators are the same in each.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
+STRAYS = "\0\ufeff\x1a"  # padding, byte order marks, and the end of a file in DOS
+
+
+class Lines:
+    """Each line ends in a line feed, and those to ``skip`` are blank."""
+
+    def __init__(self, content: bytes, encoding: str | None, skip: Collection[int]) -> None:
+        import chardet
+
+        self._skip = skip
+        try:
+            found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=ENCODINGS)
+            self._file = io.TextIOWrapper(io.BytesIO(content), encoding or found["encoding"] or "")
+            self.go_to(1)
+            pieces = (np.frombuffer(piece.encode(), np.uint8) for piece in self.pieces(2**16))
+            # NumPy counts three times as fast as str.count does.
+            self.count = sum(int(np.count_nonzero(piece == LINE_END)) for piece in pieces)
+        except (UnicodeError, LookupError):
+            raise ReadError(
+                f"The file cannot be read as {encoding or 'plain'} text. Save it as CSV or XLSX.",
+                "Or name its encoding, as in encoding='utf-8' or encoding='cp1252'.",
+                "encoding",
+            ) from None
+
+    def go_to(self, line: int) -> None:
+        self._file.seek(0)
+        for _ in range(line - 1):
+            self._file.readline()
+        self._line = line
+
+    def pieces(self, size: int = 0) -> Iterator[str]:
+        """The rest of the file, in whole lines: ``size`` characters, and on to a line's end."""
+        while piece := self._file.read(size) + self._file.readline():
+            for stray in STRAYS:
+                piece = piece.replace(stray, "") if stray in piece else piece
+            if self._skip:
+                lines = list(enumerate(io.StringIO(piece), self._line))
+                piece = "".join("\n" if number in self._skip else line for number, line in lines)
+                self._line += len(lines)
+            yield piece if piece.endswith("\n") else piece + "\n"

@@ -33,16 +33,18 @@ def digits_of(
     marks, places = np.zeros((2, len(stops)), np.uint8)
     for back, characters in zip(range(width, 0, -8), words, strict=True):
         word = characters ^ _EIGHT_ZEROS  # "7" becomes 7
-        word &= np.uint64(2**64 - 1) << 8 * (back - np.minimum(sizes, back))  # only this cell's
+        word &= np.uint64(2**64 - 1) << 8 * (back - sizes) * (sizes < back)  # only this cell's
         digits = word.view(np.uint8)
-        mark = ((digits | 2) == ord(".") ^ ord("0")).view(np.uint64)  # "," differs in that one bit
-        word &= ~(mark * 255)
+        is_mark = digits | 2 == ord(".") ^ ord("0")  # "," differs in that one bit
+        digits *= (~is_mark).view(np.uint8)
         is_other |= (digits > 9).view(np.uint64) != 0
-        count = np.bitwise_count(mark)
-        before = mark - count  # a mask of the bytes before the mark
+        before = is_mark.view(np.uint64)
+        before -= (count := np.bitwise_count(before))  # now a mask of the bytes before the mark
         places += 8 * marks + count * (7 - np.bitwise_count(before) // 8)
         marks += count
-        word += (word & before) * 255  # moves them up a byte, to close the gap
+        before &= word
+        before *= 255
+        word += before  # moves them up a byte, to close the gap
         for size in (1, 2, 4):  # joins the digits in twos, then in fours, then all eight
             pairs = word.view(f"<u{2 * size}")
             pairs *= 10**size * 256**size + 1

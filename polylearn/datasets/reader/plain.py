@@ -30,9 +30,11 @@ def plain_numbers(cells: Cells) -> Matrix:
     is_negative = first == ord("-")
     has_exponents = b"e" in content or b"E" in content
     stops, exponents = _exponents(codes, ends) if has_exponents else (ends, np.uint8(0))
-    sizes = np.minimum(stops - starts, 255).astype(np.uint8) - is_negative
-    sizes *= (sizes <= LONGEST) & (first <= ord("9"))  # letters come after digits
-    whole, places, is_other = digits_of(content, stops, sizes)
+    sizes = np.subtract(stops, starts, out=starts)
+    is_short = (sizes <= LONGEST) & (first <= ord("9"))  # letters come after digits
+    whole, places, is_other = digits_of(
+        content, stops, (sizes.astype(np.uint8) - is_negative) * is_short
+    )
     # Places below 0 wrap around to far too many, and so give NaN, as the other cells do.
     values = nearest_floats(whole, (places - exponents) | np.uint8(255) * is_other)
     values *= 1 - np.int8(2) * is_negative

@@ -113,11 +113,11 @@ def _by_stretches(descent: Descent, kept: Vector) -> Vector:
         for part in progress(blocks(len(rows), 2 * len(w) * STRETCH, at_least=8), "Descending"):
             errors, pulls, fades = _stretches(descent.table(rows[part]), descent.rates.item(), kept)
             if len(w) < STRETCH:  # then the whole map is smaller than its two factors
-                for each in (np.eye(len(w)) - pulls.mT @ errors) * fades[..., None]:
+                for each in (np.eye(len(w)) - pulls @ errors) * fades[..., None]:
                     path.append(w := each.dot(w))
             else:
                 for error, pull, fade in zip(errors, pulls, fades, strict=True):
-                    path.append(w := (w - error.dot(w).dot(pull)) * fade)
+                    path.append(w := (w - pull.dot(error.dot(w))) * fade)
         after_epochs = np.array(path[::stretches])[:, :-1]
         if (over := descent.over(after_epochs)).any():
             first_over: Vector = after_epochs[over.argmax()]
@@ -126,7 +126,7 @@ def _by_stretches(descent: Descent, kept: Vector) -> Vector:
 
 
 def _stretches(batches: Matrix, rate: float, kept: Vector) -> tuple[Matrix, Matrix, Matrix]:
-    """Each stretch (step, row, term) takes w to (w - errors @ w @ pulls) * fade."""
+    """Each stretch (step, row, term) takes w to (w - pulls @ errors @ w) * fade."""
     count, steps, size, width = batches.shape
     errors, pulls, fades = batches, _pulls(batches, rate), np.ones((count, width))
     if kept.min() < 1:
@@ -134,16 +134,19 @@ def _stretches(batches: Matrix, rate: float, kept: Vector) -> tuple[Matrix, Matr
         taken = batches[..., :1, 0].cumsum(axis=1).astype(int)
         units = (kept ** np.arange(steps + 1)[:, None]).take(taken, axis=0)
         errors, pulls, fades = errors * units / kept, pulls / units, units[:, -1, 0]
+    errors, pulls = errors.reshape(count, -1, width), pulls.reshape(count, -1, width)
+    turned = pulls.mT.copy() if width < STRETCH else pulls.mT  # small products prefer a copy
     # A row's error is a linear function of the weights at the start of its stretch: the row
     # itself, less what the earlier steps have done. Join the steps in twos, then fours, and so on.
     for rows in size * 2 ** np.arange(int(np.log2(steps))):
-        earlier, later = errors.reshape(-1, 2, rows, width).swapaxes(0, 1)
-        pull = pulls.reshape(-1, 2, rows, width)[:, 0]
+        pairs = errors.reshape(count, -1, 2, rows, width)
+        earlier, later = pairs[:, :, 0], pairs[:, :, 1]
         if rows == 1:  # the same, and quicker
-            later -= np.vecdot(later, pull)[..., None] * earlier
+            later -= np.vecdot(later, pulls[:, ::2, None])[..., None] * earlier
         else:
-            later -= later @ pull.mT @ earlier
-    return errors.reshape(count, -1, width), pulls.reshape(count, -1, width), fades
+            pull = turned.reshape(count, width, -1, 2, rows)[:, :, :, 0].swapaxes(1, 2)
+            later -= later @ pull @ earlier
+    return errors, turned, fades
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,9 @@ class Form:
     def __str__(self) -> str:
         if self.kind != "choice":
             return "one number" if self.kind == "number" else "a number for each row of `new`"
-        listed = [f'`"{each}"`' if isinstance(each, str) else f"{each:g}" for each in self.options]
+        listed = [
+            f'`"{each}"`' if isinstance(each, str) else in_brief(each) for each in self.options
+        ]
         if len(listed) > 10 and listed == [str(i) for i in range(len(listed))]:
             return f"a whole number from 0 to {listed[-1]}"
         return f"one of {', '.join(listed)}"
@@ -46,6 +48,12 @@ class Form:
                 return values.tolist()
             raise ValueError("The answer holds a `nan` or an `inf`. Did a gap get into the sums?")
         raise ValueError(f"The answer must be {self}. {wrong_form(answer, wanted)}".strip())
+
+
+def in_brief(answer: Any) -> str:
+    if isinstance(answer, list):
+        return f"{len(answer)} predictions, from {min(answer):.4g} to {max(answer):.4g}"
+    return str(answer) if isinstance(answer, str | bool) else f"{answer:.6g}"
 
 
 def row_count(table: dict[str, Any]) -> int:

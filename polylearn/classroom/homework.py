@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from polylearn.classroom import formats
-from polylearn.classroom.forms import Form, row_count
+from polylearn.classroom.forms import Form, in_brief, row_count
 from polylearn.classroom.tables import Columns, unseal
 from polylearn.practice._engine.markup import paragraphs, styled
 
@@ -115,9 +115,3 @@ class Homework:
             student=self._student,
             answers={str(task): self._answers[task] for task in tasks},
         )
-
-
-def in_brief(answer: Any) -> str:
-    if isinstance(answer, list):
-        return f"{len(answer)} predictions, from {min(answer):.4g} to {max(answer):.4g}"
-    return answer if isinstance(answer, str) else f"{answer:.6g}"

@@ -11,8 +11,7 @@ import numpy as np
 
 from polylearn.classroom.assignment import Assignment, Method, Task
 from polylearn.classroom.formats import Record
-from polylearn.classroom.forms import Form, row_count
-from polylearn.classroom.homework import in_brief
+from polylearn.classroom.forms import Form, in_brief, row_count
 from polylearn.classroom.tables import pack, unpack
 from polylearn.practice._engine.answers import same
 

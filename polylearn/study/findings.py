@@ -103,9 +103,8 @@ def _linked(study: Study, columns: list[int]) -> list[int]:
 
     def settles(a: int, b: int) -> bool:
         if is_category[a] and is_category[b]:
-            return len(np.unique(X[:, a] + (X[:, a].max() + 1) * X[:, b])) == len(
-                np.unique(X[:, a])
-            )
+            both = X[:, a] + (X[:, a].max() + 1) * X[:, b]  # a number for each pair of categories
+            return len(np.unique(both)) == len(np.unique(X[:, a]))
         if is_category[a]:
             return share_left_within(X[:, a], X[:, b]) < 1 - LINKED**2
         return not is_category[b] and abs(np.corrcoef(X[:, a], X[:, b])[0, 1]) > LINKED

@@ -11,6 +11,7 @@ import pandas as pd
 import pytest
 
 import polylearn as pl
+from polylearn.classroom.forms import Form, in_brief
 from tests.classroom.course import NAMES, Course, answered, right_answers
 
 
@@ -76,6 +77,11 @@ def test_answers_may_come_in_any_usual_container(course, task, value):
     receipt = course.open("007").answer(task, value)
     assert "is recorded" in receipt.message
     json.dumps(receipt.record, allow_nan=False)
+
+
+def test_true_and_false_are_offered_by_name():
+    form = Form("choice", [True, False])
+    assert (str(form), in_brief(form.read(np.False_, 0))) == ("one of True, False", "False")
 
 
 def test_a_right_answer_looks_like_a_wrong_one(course):

@@ -4,31 +4,27 @@ import base64
 import csv
 import json
 import os
-import subprocess
-import sys
 import zipfile
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from time import perf_counter
 
 import numpy as np
 
-from benchmarks.measure import duration, print_header, print_row
+from benchmarks.measure import duration, in_a_process, print_header, print_row
 from polylearn.classroom import Homework
 from polylearn.classroom.source import load
 
 NAME = "shrinkage"  # the slowest of the three to set, and the one with the largest tables
 PICTURE_BYTES = 100_000
-MAIN = "from polylearn.course.cli import main; main(); print(open('/proc/self/status').read())"
+MAIN = "from polylearn.course.cli import main; main()"
 
 
 def command(*words: object) -> str:
-    """The whole process's time, processor time and peak memory, which Linux gives in KiB."""
-    start, before = perf_counter(), os.times()
-    printed = subprocess.check_output([sys.executable, "-c", MAIN, *map(str, words)])
-    seconds, processor = perf_counter() - start, sum(os.times()[2:4]) - sum(before[2:4])
-    peak = int(printed.split(b"VmHWM:")[1].split()[0]) * 1024
-    return f"{duration(seconds)} ({duration(processor)}), {peak / 1e6:.0f} MB"
+    """The whole process's time, processor time and peak memory."""
+    before = os.times()
+    seconds, peak = in_a_process(MAIN, *words)
+    processor = sum(os.times()[2:4]) - sum(before[2:4])
+    return f"{duration(seconds)} ({duration(processor)}), {peak:.0f} MB"
 
 
 def assign(folder: Path, ids: list[str]) -> str:

@@ -1,5 +1,7 @@
 """Time a call beside its peers, check that they agree, and print the row of a table."""
 
+import subprocess
+import sys
 import tracemalloc
 from collections.abc import Callable, Iterable
 from time import perf_counter
@@ -32,6 +34,19 @@ def peak_bytes(call: Callable[[], Any]) -> int:
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     return peak
+
+
+def peak_megabytes(status: str) -> float:
+    """A process's peak memory, from its status under Linux, which gives it in KiB."""
+    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
+
+
+def in_a_process(code: str, *words: object) -> tuple[float, float]:
+    """The seconds and the peak megabytes of a fresh Python that runs this line of code."""
+    code += "; print(open('/proc/self/status').read())"
+    start = perf_counter()
+    printed = subprocess.check_output([sys.executable, "-c", code, *map(str, words)])
+    return perf_counter() - start, peak_megabytes(printed.decode(errors="replace"))
 
 
 def duration(seconds: float) -> str:

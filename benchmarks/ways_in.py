@@ -1,14 +1,12 @@
 """One study, from a file to its report, by each way in: small, and ten times as large."""
 
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
 import psutil
 
-from benchmarks.measure import duration, print_header, print_row
+from benchmarks.measure import duration, in_a_process, peak_megabytes, print_header, print_row
 from benchmarks.study import load
 from tests.book import site
 from tests.browser import driver
@@ -20,25 +18,13 @@ LIBRARY = (
     "import polylearn as pl; pl.ModelReport(pl.Study({0!r}, target='price')).save({0!r} + '.html')"
 )
 COMMAND = "from polylearn.course.cli import main; main(['study', {0!r}, '--target', 'price'])"
-STATUS = "; print(open('/proc/self/status').read())"
-
-
-def peak(status):
-    """A process's peak memory in MB, from its status under Linux."""
-    return int(status.split("VmHWM:")[1].split()[0]) * 1024 / 1e6
 
 
 def largest_peak(kind):
-    """The same for the largest process started from here that has this in its command."""
+    """The peak memory of the largest process started from here that has this in its command."""
     started = psutil.Process().children(recursive=True)
     pids = [each.pid for each in started if kind in " ".join(each.cmdline())]
-    return max(peak(Path(f"/proc/{pid}/status").read_text("utf-8")) for pid in pids)
-
-
-def in_a_process(code, file):
-    start = perf_counter()
-    printed = subprocess.check_output([sys.executable, "-c", code.format(str(file)) + STATUS])
-    return perf_counter() - start, peak(printed.decode(errors="replace"))
+    return max(peak_megabytes(Path(f"/proc/{pid}/status").read_text("utf-8")) for pid in pids)
 
 
 def by_form(form, pick):
@@ -81,7 +67,7 @@ def time_ways(browser, book):
         with tempfile.TemporaryDirectory() as home:
             file, rows = Path(home, "diamonds.csv"), diamonds.sample(frac=share, random_state=0)
             rows.to_csv(file, index=False)
-            costs = [in_a_process(code, file) for code in (LIBRARY, COMMAND)]
+            costs = [in_a_process(code.format(str(file))) for code in (LIBRARY, COMMAND)]
             costs += [in_jupyterlab(browser, file), in_the_page(browser, book, file)]
             print_row([f"{len(rows):,}", *(f"{duration(s)}, {mb:.0f} MB" for s, mb in costs)])
 

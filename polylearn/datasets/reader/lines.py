@@ -19,12 +19,9 @@ class Lines:
     """Each line ends in a line feed, and those to ``skip`` are blank."""
 
     def __init__(self, content: bytes, encoding: str | None, skip: Collection[int]) -> None:
-        import chardet
-
         self._skip = skip
         try:
-            found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=ENCODINGS)
-            self._file = io.TextIOWrapper(io.BytesIO(content), encoding or found["encoding"] or "")
+            self._file = io.TextIOWrapper(io.BytesIO(content), encoding or _encoding_of(content))
             self.go_to(1)
             pieces = (np.frombuffer(piece.encode(), np.uint8) for piece in self.pieces(2**16))
             # NumPy counts three times as fast as str.count does.
@@ -52,3 +49,11 @@ class Lines:
                 piece = "".join("\n" if number in self._skip else line for number, line in lines)
                 self._line += len(lines)
             yield piece if piece.endswith("\n") else piece + "\n"
+
+
+def _encoding_of(content: bytes) -> str:
+    import chardet
+
+    # Given the length as its limit, chardet would copy the content.
+    found = chardet.detect(content, max_bytes=sys.maxsize, include_encodings=ENCODINGS)
+    return found["encoding"] or ""

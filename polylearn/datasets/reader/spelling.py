@@ -12,6 +12,7 @@ STORED = "e0"
 
 # Dashes, curly and Arabic marks, and the unseen characters that pasted text brings along.
 _PLAIN_SIGNS = str.maketrans("−–—‐‑’٫٬", "-----'.'", "\u200b\u200e\u200f\u061c\ufeff")
+_DIGITS_TO_ZERO = str.maketrans("123456789", "0" * 9)
 _SYMBOL = (
     r"(?:[%‰$€£¥₹₩₽₺₪₴฿₫₱₦]|[A-Z]{1,2}\$|USD|EUR|GBP|CHF|SEK|NOK|DKK|PLN"
     r"|(?:kr|Fr|Rs|руб)\.?|р\.|zł|Kč|Ft|lei)"
@@ -83,7 +84,7 @@ def is_missing(cell: str) -> bool:
 
 def shape_of(text: str) -> str:
     """The text with every digit made a 0, so that dates or numbered labels come out alike."""
-    return text.translate(str.maketrans("123456789", "0" * 9))
+    return text.translate(_DIGITS_TO_ZERO)
 
 
 def is_word(cell: str) -> bool:

@@ -27,6 +27,7 @@ def vary_k(
     validation = [cross_validate(make_model(k), X, rows.y).mse ** 0.5 for k in ks]
 
     left = fit_panel(rows, "The rows, and the mean of the k nearest at each x.", **labels)
+    top = error_limits([training, validation])[1]
     right = error_panel(
         ks,
         {},
@@ -34,7 +35,7 @@ def vary_k(
         xlabel="k (log scale)",
         ylabel="RMSE",
         xscale="log",
-        ylim=error_limits([training, validation]),
+        ylim=(-0.05 * top, top),  # room for the ring round a training error of 0
     )
 
     def frame(k: int) -> Frame:

@@ -12,11 +12,15 @@ Option = tuple[str, str]
 
 @dataclass(frozen=True)
 class Question:
-    """A prompt, its right option and its wrong ones. An option is (answer, explanation)."""
+    """A prompt, its right option and its wrong ones. An option is (answer, explanation).
+
+    The prompt's first paragraph is set in bold. ``picture`` is SVG markup to show below it.
+    """
 
     prompt: str
     right: Option
     wrong: Sequence[Option]
+    picture: str = ""
 
     def options(self) -> list[Option]:
         """All options, in an order that is fixed but gives nothing away."""
@@ -54,8 +58,10 @@ def _html(number: int, question: Question) -> str:
             f'<summary data-lm-suppress-shortcuts="true">{phrase(answer)}</summary>'
             f'<div class="pl-why pl-{kind}">{paragraphs(f"**{word}** {why}")}</div></details>'
         )
+    lead, _, rest = question.prompt.partition("\n\n")
+    prompt = f"<b>{number}. {phrase(lead)}</b>{paragraphs(rest)}{question.picture}"
     return (
         f'<div class="pl-question" role="group" aria-labelledby="{name}" style="margin:.7em 0">'
-        f'<div class="pl-prompt" id="{name}"><b>{number}. {phrase(question.prompt)}</b></div>'
+        f'<div class="pl-prompt" id="{name}">{prompt}</div>'
         f"{''.join(options)}</div>"
     )

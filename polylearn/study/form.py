@@ -6,6 +6,7 @@ from typing import Any
 
 from polylearn.datasets.reader import ReadError, list_sheets
 from polylearn.study.names import words
+from polylearn.study.predictions import predictions_csv as predictions_csv
 from polylearn.study.screening import screen
 from polylearn.study.series import is_about_time
 from polylearn.study.source import open_source

@@ -151,13 +151,13 @@ class Inputs:
     def columns(self) -> list[str]:
         return list(dict.fromkeys(each.column for each in self.each))
 
-    def open(self, rows: Data, logged_already: bool = False) -> Source:
+    def open(self, rows: Data, logged_already: bool = False, **reading: Any) -> Source:
         """New rows, with a name on each column."""
         if isinstance(rows, Source):
             return rows
         if hasattr(rows, "iloc") and rows.ndim == 1 and self.columns[0] in rows.index:
             rows = rows.to_dict()  # one row of a frame
-        source = open_source(rows, **self.reading)
+        source = open_source(rows, **self.reading | reading)
         is_lone = not self.has_names or getattr(rows, "ndim", 2) == 1
         if source.has_names and not (is_lone and self._absent(source)):
             return source

@@ -10,9 +10,9 @@ from polylearn.study.study import Study
 ADDED = ("predicted", "low", "high", "note")
 
 
-def predictions_csv(study: Study, rows: Data, level: float = 0.9) -> bytes:
+def predictions_csv(study: Study, rows: Data, level: float = 0.9, **reading: Data) -> bytes:
     """The rows as they came, then each one's prediction, interval and any caution."""
-    source = study.data.inputs.open(rows)
+    source = study.data.inputs.open(rows, **reading)
     *figures, notes = study.forecast(source, level)
     names = [f"{name} (given)" if name.casefold() in ADDED else name for name in source.names]
     # Enough digits to tell rows apart, even if the target is 1,000,000 give or take 1.

@@ -46,7 +46,7 @@ class Form:
         if values is not None and values.shape == np.shape(wanted):
             if np.isfinite(values).all():
                 return values.tolist()
-            raise ValueError("The answer holds a `nan` or an `inf`. Did a gap get into the sums?")
+            raise ValueError("The answer holds a `nan` or an `inf`. Did a missing value get in?")
         raise ValueError(f"The answer must be {self}. {wrong_form(answer, wanted)}".strip())
 
 

@@ -37,7 +37,7 @@ HANDING_IN = """\
 
 In JupyterLab, choose **Kernel → Restart Kernel and Run All Cells**, read the list below, save, \
 and hand in this notebook. In the book's page, run the cell below and hand in the file that it \
-offers. The buttons at the top of the page save only your code, which cannot be marked."""
+offers."""
 
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}
 

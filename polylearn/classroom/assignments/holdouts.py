@@ -58,7 +58,7 @@ def error(model: pl.LeastSquares, data: Columns, *sets: str) -> float:
     return pl.mse(y, model.predict(X))
 
 
-def rule_misses(data: Columns, *sets: str) -> Any:
+def rule_residuals(data: Columns, *sets: str) -> Any:
     X, y = rows(data, *sets)
     return y - (40 + 8 * X[:, 0] + 5 * X[:, 1])
 
@@ -77,22 +77,22 @@ def rule_of_thumb(data: Columns, new: Columns) -> Any:
     The farm's manager predicts the crop as 40 + 8 × `fertiliser` + 5 × `water`. What is the RMSE
     of that rule on the training rows?
     """
-    return np.sqrt(np.mean(rule_misses(data, "train") ** 2))
+    return np.sqrt(np.mean(rule_residuals(data, "train") ** 2))
 
 
 @rule_of_thumb.mistake("That is the MSE. Its square root is the RMSE, which is in kilograms.")
 def _no_root(data: Columns, new: Columns) -> Any:
-    return np.mean(rule_misses(data, "train") ** 2)
+    return np.mean(rule_residuals(data, "train") ** 2)
 
 
 @rule_of_thumb.mistake("That is the RMSE on all the rows. Pick out the training rows first.")
 def _every_row(data: Columns, new: Columns) -> Any:
-    return np.sqrt(np.mean(rule_misses(data) ** 2))
+    return np.sqrt(np.mean(rule_residuals(data) ** 2))
 
 
-@rule_of_thumb.mistake("That is the mean absolute error. The RMSE squares each miss first.")
+@rule_of_thumb.mistake("That is the mean absolute error. The RMSE squares each residual first.")
 def _absolute(data: Columns, new: Columns) -> Any:
-    return np.mean(np.abs(rule_misses(data, "train")))
+    return np.mean(np.abs(rule_residuals(data, "train")))
 
 
 @assignment.number(points=2)

@@ -71,19 +71,19 @@ def slope(X: Any, y: Any) -> Any:
 
 def prepared(table: Columns) -> Any:
     """Log area, floor, renovation and district. With a flag, any filling fits alike."""
-    gap = np.isnan(table["renovated"])
-    numbers = [np.log(table["area"]), table["floor"], np.where(gap, 0, table["renovated"]), gap]
+    flag = np.isnan(table["renovated"])
+    numbers = [np.log(table["area"]), table["floor"], np.where(flag, 0, table["renovated"]), flag]
     return with_districts(np.column_stack(numbers), table)
 
 
-def held_out_misses(data: Columns, folds: Any, kept: Any = slice(None)) -> Any:
+def held_out_residuals(data: Columns, folds: Any, kept: Any = slice(None)) -> Any:
     """Each flat's residual in euros, from a straight fit that did not see its fold."""
     X, rent = prepared(data)[kept], data["rent"][kept]
     return rent - pl.cross_validate(pl.LeastSquares(), X, rent, folds).predictions
 
 
-def root_mean_square(misses: Any) -> Any:
-    return np.sqrt(np.mean(misses**2))
+def root_mean_square(residuals: Any) -> Any:
+    return np.sqrt(np.mean(residuals**2))
 
 
 assignment = Assignment("Homework: a messy table", INTRODUCTION, draw)
@@ -93,7 +93,7 @@ assignment = Assignment("Homework: a messy table", INTRODUCTION, draw)
 def dropping(data: Columns, new: Columns) -> Any:
     """Count the cost of dropping rows.
 
-    If you dropped every flat with a gap, by how many euros would the mean rent rise?
+    If you dropped every flat with a missing value, by how many euros would the mean rent rise?
     """
     complete = ~np.isnan(data["renovated"])
     return data["rent"][complete].mean() - data["rent"].mean()
@@ -101,14 +101,14 @@ def dropping(data: Columns, new: Columns) -> Any:
 
 @dropping.mistake("That compares the kept flats with the dropped ones. Compare them with all 300.")
 def _against_dropped(data: Columns, new: Columns) -> Any:
-    gap = np.isnan(data["renovated"])
-    return data["rent"][~gap].mean() - data["rent"][gap].mean()
+    missing = np.isnan(data["renovated"])
+    return data["rent"][~missing].mean() - data["rent"][missing].mean()
 
 
 @dropping.mistake(
     "That is no change, so nothing was dropped. `== np.nan` is never true: use `np.isnan`."
 )
-def _no_gaps_found(data: Columns, new: Columns) -> Any:
+def _none_found(data: Columns, new: Columns) -> Any:
     return 0
 
 
@@ -205,7 +205,7 @@ def by_building(data: Columns, new: Columns) -> Any:
     flagged. Cross-validate in five folds that keep each building whole: a building's fold is the
     remainder when its number is divided by 5. What is the RMSE of all 300 held-out predictions?
     """
-    return root_mean_square(held_out_misses(data, data["building"] % 5))
+    return root_mean_square(held_out_residuals(data, data["building"] % 5))
 
 
 @by_building.mistake(
@@ -213,15 +213,15 @@ def by_building(data: Columns, new: Columns) -> Any:
     '`folds=data["building"] % 5`.'
 )
 def _shuffled(data: Columns, new: Columns) -> Any:
-    return root_mean_square(held_out_misses(data, 5))
+    return root_mean_square(held_out_residuals(data, 5))
 
 
 @by_building.mistake(
-    "The flats with a gap were dropped, which changes the question. Fill and flag."
+    "The flats with a missing value were dropped, which changes the question. Fill and flag."
 )
 def _dropped(data: Columns, new: Columns) -> Any:
     kept = ~np.isnan(data["renovated"])
-    return root_mean_square(held_out_misses(data, data["building"][kept] % 5, kept))
+    return root_mean_square(held_out_residuals(data, data["building"][kept] % 5, kept))
 
 
 @by_building.mistake("That is the MSE. Its square root is the RMSE, which is in euros.")
@@ -231,24 +231,24 @@ def _no_root(data: Columns, new: Columns) -> Any:
 
 # The tolerance lets through other ways of taking a percentile.
 @assignment.number(points=2, tolerance=0.08)
-def give_or_take(data: Columns, new: Columns) -> Any:
+def half_width(data: Columns, new: Columns) -> Any:
     """Put an interval on a rent.
 
-    The agency wants to quote that model's prediction "give or take q euros", and be right for 90%
-    of flats. From the held-out misses of task 6, what is q?
+    The agency wants a prediction interval round that model's predictions, which holds the rent of
+    90% of flats. From the held-out residuals of task 6, what is its half-width q, in euros?
     """
-    misses = np.sort(np.abs(held_out_misses(data, data["building"] % 5)))
-    return misses[int(np.ceil(0.9 * (len(misses) + 1))) - 1]
+    residuals = np.sort(np.abs(held_out_residuals(data, data["building"] % 5)))
+    return residuals[int(np.ceil(0.9 * (len(residuals) + 1))) - 1]
 
 
-@give_or_take.mistake("The misses kept their signs, so only those on one side counted. Take sizes.")
+@half_width.mistake("The residuals kept their signs, so only one side counted. Take their sizes.")
 def _signed(data: Columns, new: Columns) -> Any:
-    return np.percentile(held_out_misses(data, data["building"] % 5), 90)
+    return np.percentile(held_out_residuals(data, data["building"] % 5), 90)
 
 
-@give_or_take.mistake("That is the interval's whole width. q is the distance to either end.")
+@half_width.mistake("That is the interval's whole width. q is the distance to either end.")
 def _whole_width(data: Columns, new: Columns) -> Any:
-    return 2 * give_or_take(data, new)
+    return 2 * half_width(data, new)
 
 
 @assignment.predictions(points=6, margin=0.3)

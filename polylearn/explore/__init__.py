@@ -3,6 +3,7 @@
 from polylearn.explore import styles
 from polylearn.explore._engine.controls import Choice, Slider
 from polylearn.explore._engine.explorer import Explorer
+from polylearn.explore._engine.figures import show_figures_as_html
 from polylearn.explore._engine.frame import Frame
 from polylearn.explore._engine.marks import Curve, Label, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel, Picture
@@ -16,6 +17,7 @@ from polylearn.explore._pictures.fits import (
     show_fits,
 )
 from polylearn.explore.styles import Style
+from polylearn.web import in_book
 
 __all__ = [
     "Choice",
@@ -40,3 +42,6 @@ __all__ = [
     "show_fits",
     "styles",
 ]
+
+if in_book():
+    show_figures_as_html()

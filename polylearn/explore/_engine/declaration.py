@@ -8,8 +8,9 @@ from html import escape
 
 from polylearn.explore._engine.controls import Control, require_few_frames
 from polylearn.explore._engine.frame import Frame
+from polylearn.explore._engine.images import panel_grid
 from polylearn.explore._engine.panel import Panel
-from polylearn.explore._engine.stage import Stage, panel_grid
+from polylearn.explore._engine.stage import Stage
 from polylearn.web import asset
 
 Position = tuple[int, ...]

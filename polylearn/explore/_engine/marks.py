@@ -50,6 +50,10 @@ class Mark(ABC):
             "linestyle": (0, style.dash) if style.dash else "-",
         }
 
+    def _filled(self, shapes: str) -> str:
+        colour, opacity = escape(self.style.colour), self.style.opacity
+        return f'<g fill="{colour}" fill-opacity="{opacity:g}">{shapes}</g>'
+
     def _stroked(self, *paths: str, dashed: bool = True) -> str:
         style = self.style
         width = style.width * UNITS_PER_POINT
@@ -160,9 +164,7 @@ class Rectangles(Mark):
         if self.style.hollow:
             return self._stroked(repeated("M%d %dH%dV%dH%dz", corners))
         # A path to each box, so that overlaps show darker.
-        boxes = repeated('<path d="M%d %dH%dV%dH%dz"/>', corners)
-        colour, opacity = escape(self.style.colour), self.style.opacity
-        return f'<g fill="{colour}" fill-opacity="{opacity:g}">{boxes}</g>'
+        return self._filled(repeated('<path d="M%d %dH%dV%dH%dz"/>', corners))
 
     def key(self) -> Artist:
         return Patch(**self._look())
@@ -172,6 +174,19 @@ class Rectangles(Mark):
         colour = look.pop("color")
         face, edge = ("none", colour) if self.style.hollow else (colour, "none")
         return look | {"facecolor": face, "edgecolor": edge}
+
+
+class Area(Mark):
+    """The inside of an outline that runs through the points. NaN starts another outline."""
+
+    def __init__(self, x: ArrayLike, y: ArrayLike, style: Style) -> None:
+        super().__init__(style, x, y)
+
+    def draw(self, axes: Axes) -> None:
+        axes.fill(*self.coordinates, color=self.style.colour, alpha=self.style.opacity, linewidth=0)
+
+    def svg(self, project: Projection) -> str:
+        return self._filled(f'<path d="{project.line(*self.coordinates)}"/>')
 
 
 class Label(Mark):

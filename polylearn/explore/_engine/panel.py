@@ -8,10 +8,10 @@ from matplotlib.axis import Axis
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 
+from polylearn.explore._engine.images import still
 from polylearn.explore._engine.marks import Mark
-from polylearn.explore._engine.stage import Stage, panel_grid
+from polylearn.explore._engine.stage import Stage
 from polylearn.explore._engine.wording import superscript
-from polylearn.web import ROOT_CLASSES, asset
 
 Limits = tuple[float, float]
 Scale = Literal["linear", "log", "whole"]
@@ -86,8 +86,7 @@ class Picture:
         return "\n".join(map(repr, self.panels))
 
     def _repr_html_(self) -> str:
-        images = panel_grid([panel.stage().image for panel in self.panels])
-        return f'<div class="{ROOT_CLASSES}">{asset("explorer.css")}{images}</div>'
+        return still([panel.stage().image for panel in self.panels])
 
 
 def _set_ticks(axis: Axis, scale: Scale) -> None:

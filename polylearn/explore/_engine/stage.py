@@ -1,12 +1,9 @@
 """A stage: a panel rendered once as an image, with the geometry to lay marks over it."""
 
 import io
-import re
 import warnings
 from collections.abc import Sequence
-from html import escape
 from typing import Any
-from urllib.parse import quote
 
 import matplotlib as mpl
 import numpy as np
@@ -17,6 +14,7 @@ from matplotlib.figure import Figure
 from matplotlib.text import Text
 from matplotlib.transforms import Affine2D, Bbox, offset_copy
 
+from polylearn.explore._engine.images import image
 from polylearn.explore._engine.marks import Mark
 from polylearn.explore._engine.projection import UNITS_PER_POINT, Projection
 
@@ -31,9 +29,7 @@ class Stage:
     def __init__(self, figure: Figure, axes: Axes, alt: str, marks: Sequence[Mark]) -> None:
         _add_legend(figure, axes, marks)
         drawing, outline = _render(figure)
-        # As an image, the drawing's styles and ids cannot touch the page or another stage.
-        source = quote(re.sub(r"\s+", " ", drawing), safe=" '=:/;,()")
-        self.image = f'<img alt="{escape(alt)}" src="data:image/svg+xml,{source}">'
+        self.image = image(drawing, alt)
 
         to_layer = Affine2D().translate(-outline.x0, -outline.y1)
         to_layer.scale(UNITS_PER_POINT, -UNITS_PER_POINT)  # SVG's y runs downward.
@@ -55,11 +51,6 @@ class Stage:
     def layer(self, marks: Sequence[str]) -> str:
         """The transparent SVG that holds written marks and lies over the image."""
         return f"{self._opening}{''.join(marks)}</svg></svg>"
-
-
-def panel_grid(cells: Sequence[str]) -> str:
-    """Images, or their layers, side by side."""
-    return f'<div class="pl-panels" style="--panels:{len(cells)}">{"".join(cells)}</div>'
 
 
 def _add_legend(figure: Figure, axes: Axes, marks: Sequence[Mark]) -> None:
@@ -117,4 +108,4 @@ def _render(figure: Figure) -> tuple[str, Bbox]:
             bbox_inches=Bbox(outline.get_points() / 72),
             metadata=dict.fromkeys(["Creator", "Date", "Format", "Type"]),
         )
-    return "<svg" + drawing.getvalue().partition("<svg")[2], outline
+    return drawing.getvalue(), outline

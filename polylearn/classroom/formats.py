@@ -3,7 +3,7 @@
 import json
 from typing import Any
 
-VERSIONS = {"key": 1, "roster": 1, "tables": 1, "answers": 1}
+VERSIONS = {"key": 1, "roster": 1, "tables": 1, "answers": 1, "exam": 1}
 
 Record = dict[str, Any]
 

@@ -29,7 +29,7 @@ def run(given: Namespace) -> None:
     enrolled = [student["id"] for student in folder.roster_so_far.get("students", [])]
     roster = read_roster(roster_file, given.id_column, given.name_column, last_time, enrolled)
     if not folder.is_set():
-        _check_place(folder.path.resolve(), {roster_file.resolve(), source.path.resolve()})
+        check_place(folder.path.resolve(), {roster_file.resolve(), source.path.resolve()})
     changes = folder.assign(source, roster)
 
     print(f"{source.assignment.title}: the class now numbers {changes.added + changes.kept}.")
@@ -48,7 +48,7 @@ def run(given: Namespace) -> None:
     )
 
 
-def _check_place(folder: Path, own_files: set[Path]) -> None:
+def check_place(folder: Path, own_files: set[Path]) -> None:
     courses = [parent for parent in folder.parents if (parent / "_toc.yml").exists()]
     published = [PACKAGE, *(course / name for course in courses for name in PUBLISHED)]
     for place in filter(folder.is_relative_to, published):

@@ -21,7 +21,7 @@ export function showHomework() {
   if (!assignment) return;
   for (const receipt of document.querySelectorAll(".pl-receipt[data-task]")) cellOfTask.set(receipt.dataset.task, listed(receipt));
   lastCell = listed(document.querySelector(".pl-receipt[data-tasks]"));
-  work.onChange(show);
+  work.onChange(drawReceipts);
 }
 
 // Keeps what the receipts under a cell say.
@@ -37,7 +37,7 @@ export function keepAnswers(cell) {
       work.set(answerKey(whose, task), { code: codeOf(task), record: JSON.stringify({ ...whose, answers: { [task]: answer } }) });
     }
   }
-  show();
+  drawReceipts();
 }
 
 // Puts the kept answers among a notebook's outputs, in place of any other receipts for them.
@@ -80,7 +80,7 @@ function said(task) {
   return [`Task ${task} is recorded:`, ` ${kept(task).shown}.${isEdited ? EDITED : ""}`];
 }
 
-function show() {
+export function drawReceipts() {
   const whose = recordAt(keyOf());
   if (!whose) return;
   const line = (tag, [lead, rest]) => element(tag, element("strong", lead), rest);

@@ -10,18 +10,19 @@ from polylearn._support.arrays import Data, Indices, Vector
 from polylearn._support.errors import one_warning
 from polylearn._support.estimator import fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import check_same_rows
+from polylearn._support.pairs import NEVER, Folds, from_pairs
 from polylearn._support.progress import progress
 from polylearn.folds import fold_labels
 from polylearn.holdout import Rows
 from polylearn.scores import residuals
 
 
-def residuals_by_refitting(model: Any, rows: Rows, labels: Indices) -> Vector:
+def residuals_by_refitting(model: Any, rows: Rows, folds: Folds) -> Vector:
     """Each row's residual, from a model that was fitted without that row's fold."""
-    errors = np.empty(len(rows))
-    for fold in progress(range(labels.max() + 1), "Cross-validating"):  # with a bar, if it is slow
-        held = labels == fold
-        train, held_out = rows.take(np.flatnonzero(~held)), rows.take(np.flatnonzero(held))
+    errors = np.full(len(rows), np.nan)
+    turns = progress(folds.turns(), "Cross-validating", folds.labels.max() + 1)  # a bar, if slow
+    for training, held in turns:
+        train, held_out = rows.take(training), rows.take(held)
         # A fresh copy learns everything again, its scaling too, so nothing leaks from the fold.
         fitted = fit_copy(model, train.X, train.y)
         errors[held] = residuals(held_out.y, predictions_of(fitted, held_out.X))
@@ -33,39 +34,43 @@ def cross_validate(
 ) -> "CrossValidation":
     """Predict each fold with a copy of ``model`` that was fitted, and scaled, on the others.
 
-    ``folds`` is a count (the rows are shuffled by ``seed``), ``"loo"`` for leave-one-out, or one
-    label for each row. Any model with ``fit`` and ``predict`` will do, and it is not changed.
+    ``folds`` is a count (the rows are shuffled by ``seed``), ``"loo"`` for leave-one-out, one
+    label for each row, or pairs of positions from ``forward_folds``. Any model with ``fit`` and
+    ``predict`` will do, and it is not changed.
     """
-    rows, labels = rows_and_folds(model, X, y, folds, seed)
+    rows, folds = rows_and_folds(model, X, y, folds, seed)
     with one_warning():  # in this block, a warning that every fold gives is shown once
         # The library's own models can often get the loop's answer with less work, as by leverage.
-        errors = residuals_by_shortcut(model, rows.X, rows.y, labels)
+        errors = residuals_by_shortcut(model, rows.X, rows.y, *folds)
         if errors is None:  # there is no shortcut
-            errors = residuals_by_refitting(model, rows, labels)
+            errors = residuals_by_refitting(model, rows, folds)
+    scored = folds.labels != NEVER  # forward folds never hold out the earliest rows
+    labels, squares = folds.labels[scored], errors[scored] ** 2
     # bincount(labels, values) adds up the values in each fold; bincount(labels) counts its rows.
-    fold_mse = np.bincount(labels, errors**2) / np.bincount(labels)
+    fold_mse = np.bincount(labels, squares) / np.bincount(labels)
     return CrossValidation(
-        mse=float(np.mean(errors**2)),
+        mse=float(np.mean(squares)),
         standard_error=float(standard_error(fold_mse.var(ddof=1), k=len(fold_mse))),
         fold_mse=fold_mse,
         predictions=rows.y - errors,
-        folds=labels,
+        folds=folds.labels,
     )
 
 
 def standard_error(variance: Any, k: int) -> Any:
-    """The doubt in the mean of k scores: s / √k, which is √(variance / k)."""
+    """The standard error of the mean of k scores: s / √k, which is √(variance / k)."""
     return np.sqrt(variance / k)
 
 
 # The rest of this file checks the input and holds the results. You can stop reading here.
 
 
-def rows_and_folds(model: Any, X: Data, y: Data, folds: Data, seed: int) -> tuple[Rows, Indices]:
-    """The rows, checked to suit the model, and each one's fold: 0, 1, 2, ..."""
+def rows_and_folds(model: Any, X: Data, y: Data, folds: Data, seed: int) -> tuple[Rows, Folds]:
+    """The rows, checked to suit the model, and their folds."""
     inputs, target = rows_for(model, X, y)
     check_same_rows(X=X, y=y, folds=folds)
-    return Rows(inputs, target), fold_labels(len(target), folds, seed)
+    pairs = from_pairs(len(target), folds)
+    return Rows(inputs, target), pairs or Folds(fold_labels(len(target), folds, seed))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -73,7 +78,8 @@ class CrossValidation:
     """A record of the results: each row's held-out prediction, and what they add up to.
 
     ``mse`` is pooled over the rows. ``standard_error`` is the standard deviation of ``fold_mse``
-    over the square root of the number of folds. ``folds`` gives each row's fold.
+    over the square root of the number of folds. ``folds`` gives each row's fold. A row that is
+    never held out has the fold -1 and the prediction NaN.
     """
 
     mse: float

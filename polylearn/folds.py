@@ -1,10 +1,12 @@
-"""Which rows are held out together (lesson 7)."""
+"""Which rows are held out together (lesson 7), and which in time order (lesson 11)."""
 
 import numpy as np
 
 from polylearn._support.arrays import Data, Indices
 from polylearn._support.checks import seed_number, whole_number
-from polylearn._support.inputs import as_labels
+from polylearn._support.dates import days_or_words
+from polylearn._support.inputs import as_labels, as_vector
+from polylearn._support.tables import plain
 
 
 def fold_labels(rows: int, folds: Data = 10, seed: int = 0, groups: Data = None) -> Indices:
@@ -18,6 +20,34 @@ def fold_labels(rows: int, folds: Data = 10, seed: int = 0, groups: Data = None)
         group = as_labels(groups, rows, "groups")
         return _assign(int(group.max()) + 1, folds, seed, "group")[group]
     return _assign(rows, folds, seed, "row")
+
+
+def forward_folds(time: Data, folds: int = 4) -> list[tuple[Indices, Indices]]:
+    """Pairs of (training, held-out) positions, in which a model sees only the past.
+
+    ``time`` has a number or a date for each row, in any order. The distinct times are cut into
+    ``folds + 1`` stretches, as by scikit-learn's ``TimeSeriesSplit``. Each stretch but the first
+    is predicted from all those before it. Pass the pairs as ``folds``.
+    """
+    when, folds = _as_times(time), whole_number(folds, "folds", least=2)
+    moments, order = np.unique(when, return_inverse=True)  # order is 0 for the earliest rows
+    size = len(moments) // (folds + 1)
+    if size == 0:
+        raise ValueError(f"{folds} forward folds need {folds + 1} times, not {len(moments)}.")
+    pairs = []
+    for start in range(len(moments) - folds * size, len(moments), size):
+        past, ahead = order < start, (start <= order) & (order < start + size)
+        pairs.append((np.flatnonzero(past), np.flatnonzero(ahead)))
+    return pairs
+
+
+# The rest of this file checks the input and deals out the rows. You can stop reading here.
+
+
+def _as_times(time: Data) -> Data:
+    if np.ndim(time) != 1:
+        raise ValueError("`time` must be one column, with a number or a date for each row.")
+    return as_vector(days_or_words(plain(time), "time")[0], "time")
 
 
 def _assign(count: int, folds: Data, seed: int, noun: str) -> Indices:

@@ -9,7 +9,8 @@ from polylearn._support.arrays import Data, Indices, Vector
 from polylearn._support.checks import amount, seed_number
 from polylearn._support.errors import SealedError
 from polylearn._support.estimator import predictions_of
-from polylearn._support.inputs import as_labels, as_vector, check_same_rows, kept_rows, take_rows
+from polylearn._support.inputs import as_labels, as_vector, check_same_rows, kept_rows
+from polylearn._support.tables import take_rows
 from polylearn.scores import mse, residuals
 
 

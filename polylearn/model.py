@@ -11,9 +11,10 @@ from polylearn._numerics.scaling import Fit, Scaling
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.estimator import Estimator, Grid
-from polylearn._support.inputs import as_matrix, as_rows, column_names
+from polylearn._support.inputs import as_matrix, as_rows
+from polylearn._support.tables import column_names, name_columns
 from polylearn.scores import r2
-from polylearn.terms import Terms, name_columns
+from polylearn.terms import Terms
 
 
 class Model(Estimator):

@@ -6,9 +6,10 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import setting_values
-from polylearn._support.inputs import as_rows, column_names
+from polylearn._support.inputs import as_rows
+from polylearn._support.tables import column_names, name_columns
 from polylearn.model import Penalised
-from polylearn.terms import Terms, name_columns
+from polylearn.terms import Terms
 
 DEFAULT_POINTS = 100
 

@@ -9,10 +9,11 @@ import numpy as np
 
 from polylearn._numerics.design import condensing_once
 from polylearn._numerics.shortcuts import batches, scores_together
-from polylearn._support.arrays import Data, Indices, Matrix, Vector
+from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import checked_grid
 from polylearn._support.errors import DivergenceError, one_warning, trying
 from polylearn._support.estimator import Grid, copy_of, fit_copy
+from polylearn._support.pairs import Folds
 from polylearn._support.printing import lined_up, listed, shown
 from polylearn._support.progress import progress
 from polylearn.cross_validation import cross_validate, rows_and_folds, standard_error
@@ -32,9 +33,9 @@ def grid_search(
     changed. A candidate that diverges scores infinity.
     """
     grid = checked_grid(grid, folds)
-    rows, labels = rows_and_folds(model, X, y, folds, seed)
+    rows, folds = rows_and_folds(model, X, y, folds, seed)
     with one_warning(), condensing_once(model, len(rows)):
-        mse, error = score_grid(model, grid, rows.X, rows.y, labels)
+        mse, error = score_grid(model, grid, rows.X, rows.y, folds)
         while np.isfinite(mse).any():
             best = int(mse.argmin())
             settings = settings_at(grid, best)
@@ -45,23 +46,22 @@ def grid_search(
     raise DivergenceError("Every candidate diverged. Add smaller learning rates to the grid.")
 
 
-def score_grid(
-    model: Any, grid: Grid, X: Data, y: Vector, labels: Indices
-) -> tuple[Matrix, Matrix]:
+def score_grid(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds) -> tuple[Matrix, Matrix]:
     """Each candidate's cross-validation MSE and its standard error, with an axis per setting."""
     mse, variance = np.full((2, *(len(values) for values in grid.values())), np.inf)
     # A batch is one candidate or, where many values of a setting can share their work, several.
-    for place, fixed, shared in progress(batches(model, grid, X, labels), "Searching"):
+    for place, fixed, shared in progress(batches(model, grid, X, *folds), "Searching"):
         candidate = copy_of(model, **fixed)
         with trying(fixed), suppress(DivergenceError):
             if shared:
-                mse[place], variance[place] = scores_together(candidate, shared, X, y, labels)
+                scores = scores_together(candidate, shared, X, y, folds.labels)
+                mse[place], variance[place] = scores
             else:
-                result = cross_validate(candidate, X, y, labels)
+                result = cross_validate(candidate, X, y, folds)
                 mse[place], variance[place] = result.mse, result.fold_mse.var(ddof=1)
     diverged = ~np.isfinite(mse + variance)
     mse[diverged] = variance[diverged] = np.inf
-    return mse, standard_error(variance, k=int(labels.max()) + 1)
+    return mse, standard_error(variance, k=int(folds.labels.max()) + 1)
 
 
 def settings_at(grid: Grid, index: int) -> dict[str, Any]:

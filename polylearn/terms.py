@@ -12,6 +12,7 @@ import numpy as np
 from polylearn._numerics.distinct import count_distinct
 from polylearn._support.arrays import Flags, Matrix, Term
 from polylearn._support.checks import check_size, count_terms
+from polylearn._support.tables import name_columns as name_columns
 
 
 @dataclass(frozen=True)
@@ -92,8 +93,3 @@ class Terms:
 
     def __len__(self) -> int:
         return count_terms(self.columns, self.degree)
-
-
-def name_columns(count: int) -> list[str]:
-    """Names for columns that came without any."""
-    return [f"x{i}" for i in range(count)] if count > 1 else ["x"]

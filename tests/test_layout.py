@@ -50,5 +50,5 @@ def test_imports_run_one_way_with_no_cycle():
 
 def test_the_top_of_the_package_can_be_read_in_an_evening():
     files = list(PACKAGE.glob("*.py"))
-    assert len(files) <= 14
-    assert sum(len(file.read_bytes().splitlines()) for file in files) <= 1400
+    assert len(files) <= 18
+    assert sum(len(file.read_bytes().splitlines()) for file in files) <= 1800

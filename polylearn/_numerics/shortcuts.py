@@ -16,6 +16,7 @@ from polylearn._support.arrays import Data, Indices, Matrix, Vector
 from polylearn._support.checks import check_size, count_terms, whole_number
 from polylearn._support.estimator import Grid, is_unaltered
 from polylearn._support.inputs import as_floats
+from polylearn._support.tables import column_names
 
 ROOM = 2**23  # numbers: the most that a batch's weights, or its scores, may take up
 
@@ -28,9 +29,11 @@ class Batch(NamedTuple):
     shared: Grid
 
 
-def residuals_by_shortcut(model: Any, X: Data, y: Vector, labels: Indices) -> Vector | None:
+def residuals_by_shortcut(
+    model: Any, X: Data, y: Vector, labels: Indices, training: list[Indices] | None
+) -> Vector | None:
     """Each row's held-out residual, or None if it takes the loop that refits."""
-    if not is_unaltered(model) or "degree" not in model._searched_together:
+    if training or not is_unaltered(model) or "degree" not in model._searched_together:
         return None
     residuals = np.empty(len(y))
     for piece in _held_out(model, {}, X, y, labels):
@@ -38,12 +41,14 @@ def residuals_by_shortcut(model: Any, X: Data, y: Vector, labels: Indices) -> Ve
     return residuals
 
 
-def batches(model: Any, grid: Grid, X: Data, labels: Indices) -> list[Batch]:
+def batches(
+    model: Any, grid: Grid, X: Data, labels: Indices, training: list[Indices] | None
+) -> list[Batch]:
     """The grid, cut into batches that can share their work and still fit in memory."""
     shared, room = [], 1
-    if is_unaltered(model):
+    if is_unaltered(model) and not training:  # shortcuts train on all the rows outside a fold
         shared = [name for name in model._searched_together if name in grid]
-        columns = prod(np.shape(X)[1:])
+        columns = len(column_names(X) or []) or prod(np.shape(X)[1:])
         degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
         check_size(columns, degree)  # now, rather than when that degree's turn comes
         k = int(labels.max()) + 1

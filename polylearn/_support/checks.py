@@ -38,6 +38,13 @@ def amount(value: Any, name: str, *, zero_allowed: bool = True) -> float:
     return float(value)
 
 
+def share(value: Any, name: str) -> float:
+    """A setting such as an interval's level."""
+    if not (_is_number(value) and 0 < value < 1):
+        raise ValueError(f"`{name}` is a share between 0 and 1, such as 0.9, not {value!r:.60}.")
+    return float(value)
+
+
 def amounts(values: list[Any], name: str) -> Vector:
     """Several values for such a setting."""
     plain = all(type(value) is float and 0 <= value < math.inf for value in values)
@@ -102,3 +109,15 @@ def check_size(columns: int, degree: int) -> None:
 def _is_number(value: Any) -> bool:
     is_real = isinstance(value, (float, int, Real)) and not isinstance(value, bool)
     return is_real and math.isfinite(value)
+
+
+def check_features(counts: dict[str, int]) -> None:
+    """Refuse inputs that make too many features between them, or none."""
+    if not any(counts.values()):
+        raise ValueError(f"Every row has the same value of {list(counts)}: nothing can be learned.")
+    if sum(counts.values()) > MAX_TERMS:
+        name = max(counts, key=counts.__getitem__)
+        raise ValueError(
+            f"{name!r} alone makes {counts[name]:,} features, and the limit for all the inputs is "
+            f"{MAX_TERMS:,}. If it names each row, leave it out; or else merge its rare words."
+        )

@@ -64,7 +64,8 @@ def one_warning() -> Iterator[None]:
         (first, message), *_ = gathered.items()
         others = [name for name in gathered if name and name != first]
         if others:
-            more = f"; and {len(others) - MOST_NAMED:,} more" * (len(others) > MOST_NAMED)
+            unnamed = len(others) - MOST_NAMED
+            more = f"; and {unnamed:,} more" if unnamed > 0 else ""
             message += f" Other candidates with a warning: {'; '.join(others[:MOST_NAMED])}{more}."
         warn(f"With {first}: {message}" if first else message)
 

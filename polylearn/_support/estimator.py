@@ -1,7 +1,7 @@
 """scikit-learn's conventions for a model, and ways to work with any model that follows them."""
 
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from copy import deepcopy
 from functools import cache
 from typing import TYPE_CHECKING, Any, Self, TypeAlias
@@ -10,7 +10,8 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.errors import NotFittedError
-from polylearn._support.inputs import as_floats, column_names, kept_rows
+from polylearn._support.inputs import as_floats, kept_rows
+from polylearn._support.tables import column_names, plain_columns
 
 Grid: TypeAlias = dict[str, list[Any]]
 
@@ -20,6 +21,7 @@ class Estimator:
 
     n_features_in_: int
     _names_: list[str] | None
+    _takes_any_table = False  # with words and missing values in it
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         """The settings, by name."""
@@ -89,7 +91,7 @@ class Estimator:
 
         def __getattr__(self, name):
             learned = name.endswith("_") and not name.startswith(("__", "_repr_", "_ipython_"))
-            if learned and "weights_" not in vars(self):
+            if learned and "n_features_in_" not in vars(self):
                 raise NotFittedError(
                     f"This {type(self).__name__} has not been fitted yet. Call .fit(X, y) first."
                 )
@@ -114,7 +116,16 @@ def rows_for(model: Any, X: Data, y: Data) -> tuple[Data, Vector]:
             "The first argument must be a model with fit and predict methods, such as "
             f"LeastSquares(), not this {type(model).__name__}. X and y come after it."
         )
-    return kept_rows(X, y, numbers_only=isinstance(model, Estimator))
+    takes_any = getattr(model, "_takes_any_table", False)
+    X, y = kept_rows(X, y, numbers_only=isinstance(model, Estimator) and not takes_any)
+    return read_once(model, X), y
+
+
+def read_once(model: Any, X: Data) -> Data:
+    """``X`` in the form that the model would turn it into at each of many calls."""
+    if getattr(model, "_takes_any_table", False) and column_names(X):
+        return plain_columns(X)
+    return X
 
 
 def copy_of(model: Any, /, **settings: Any) -> Any:
@@ -148,10 +159,12 @@ def is_unaltered(model: Any) -> bool:
 
 def _handed_to(model: Any, X: Data) -> Data:
     """Other people's code may change its input, so it gets a copy."""
-    if is_unaltered(model):
+    if is_unaltered(model) or "_takes_any_table" in vars(type(model)):
         return X
     X = deepcopy(X)
     theirs = hasattr(model, "__sklearn_clone__") and not isinstance(model, Estimator)
+    if theirs and isinstance(X, Mapping):  # scikit-learn takes no dictionary
+        return as_floats(X, "X")
     if theirs and np.ndim(X) == 1:  # scikit-learn wants a lone column as a table
         return X.to_frame() if hasattr(X, "to_frame") else np.reshape(X, (-1, 1))
     return X

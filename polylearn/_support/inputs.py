@@ -1,12 +1,16 @@
 """Turn the rows that a user hands over into clean numbers, or say what is wrong with them."""
 
 import math
+from collections.abc import Mapping
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
+from polylearn._support.tables import NOTHING, columns_of, count_rows
+from polylearn._support.tables import column_names as column_names
+from polylearn._support.tables import take_rows as take_rows
 
 EXACT_UP_TO = 2.0**53  # past this, a float cannot hold every whole number
 
@@ -34,21 +38,12 @@ def _check_nothing_rounded_away(values: Data, array: Matrix, name: str) -> None:
     table = array.reshape(len(array), -1)
     gap = np.spacing(np.abs(table[0]))
     for column in np.flatnonzero((gap > 1) & (np.ptp(table, axis=0) < 100 * gap)):
-        given = _column_as_given(values, int(column))
+        given = np.asarray(columns_of(values)[column])
         if given.dtype.kind in "iu" and given.min() < given.max():
             raise ValueError(
                 f"`{name}` has long numbers that differ only in their last few digits, as "
                 "nanosecond timestamps can. Subtract the smallest from that column first."
             )
-
-
-def _column_as_given(values: Data, column: int) -> np.ndarray:
-    """One column in its own type. A table as a whole has just one, which may be float."""
-    if np.ndim(values) == 1:
-        return np.asarray(values)
-    indexable = hasattr(values, "columns") and not _is_arrow(values)
-    table: Any = getattr(values, "iloc", values) if indexable else np.asarray(values)
-    return np.asarray(table[:, column])
 
 
 def as_vector(values: Data, name: str) -> Vector:
@@ -71,16 +66,16 @@ def as_matrix(X: Data) -> Matrix:
 def as_rows(X: Data, y: Data) -> tuple[Matrix, Vector]:
     """``X`` and ``y``, checked to describe the same rows."""
     columns = as_matrix(X)
-    return columns, as_target(y, X, columns)
+    return columns, as_target(y, X, columns.shape)
 
 
-def as_target(y: Data, X: Data, inputs: Matrix) -> Vector:
-    """``y``, checked to have a value for each row of ``X``, which as an array is ``inputs``."""
+def as_target(y: Data, X: Data, shape: tuple[int, ...]) -> Vector:
+    """``y``, checked to have a value for each row of ``X``, which has this shape."""
     target = as_vector(y, "y")
-    if len(inputs) != len(target):
-        sideways = inputs.shape[-1] == len(target)
+    if shape[0] != len(target):
+        sideways = shape[-1] == len(target)
         raise ValueError(
-            f"`X` has {len(inputs)} rows but `y` has {len(target)} values. Each row needs its "
+            f"`X` has {shape[0]} rows but `y` has {len(target)} values. Each row needs its "
             f"own y.{' X seems to lie on its side: try np.transpose(X).' if sideways else ''}"
         )
     check_same_rows(X=X, y=y)
@@ -103,46 +98,29 @@ def check_same_rows(**given: Data) -> None:
         )
 
 
-def column_names(X: Data) -> list[str] | None:
-    """The names that a table or a named Series gives its columns, whatever its library."""
-    if hasattr(X, "columns"):
-        return [str(name) for name in (X.column_names if _is_arrow(X) else X.columns)]
-    name = getattr(X, "name", None)
-    return [name] if name and isinstance(name, str) else None
-
-
-def take_rows(X: Data, positions: Indices) -> Data:
-    """A copy of some rows, which keeps any names."""
-    if _is_arrow(X):
-        return X.take(positions)
-    return X.iloc[positions] if hasattr(X, "iloc") else X[positions]
-
-
-def _is_arrow(X: Data) -> bool:
-    return hasattr(type(X), "column_names")
-
-
 def kept_rows(X: Data, y: Data, numbers_only: bool) -> tuple[Data, Vector]:
     """Rows to pass on to a model. A 1-D ``X`` stays 1-D, and a table keeps its names.
 
-    Another library's pipeline may well handle text and gaps, so those can be left for it to judge.
+    A model may well handle text and missing values, so those can be left for it to judge.
     """
+    if isinstance(X, Mapping) and not numbers_only:
+        return X, as_target(y, X, (count_rows(X), len(X)))
     inputs = as_numbers(X, "X") if numbers_only else _as_array(X, "X")
     if inputs.dtype.kind in "biu":
         inputs = as_numbers(inputs, "X")
     elif inputs.dtype.kind == "U":  # NumPy turns the numbers in a mixed list into text too
         inputs = np.asarray(X, dtype=object)
-    return X if hasattr(X, "iloc") or column_names(X) else inputs, as_target(y, X, inputs)
+    return X if hasattr(X, "iloc") or column_names(X) else inputs, as_target(y, X, inputs.shape)
 
 
 def as_labels(labels: Data, rows: int, name: str) -> Indices:
     """Number the distinct labels 0, 1, 2, ... in sorted order. A label may be a whole row."""
-    array = np.asarray(labels)
+    array = _as_array(labels, name) if isinstance(labels, Mapping) else np.asarray(labels)
     if array.ndim not in (1, 2) or len(array) != rows:
         given = f"has {len(array)} labels" if array.ndim in (1, 2) else f"is {labels!r:.40}"
         raise ValueError(f"`{name}` {given}, but it needs one label for each of the {rows} rows.")
     if array.dtype == object:
-        missing = any(str(label) in ("None", "nan", "<NA>", "NaT") for label in array.flat)
+        missing = any(str(label) in NOTHING - {""} for label in array.flat)
         array = array.astype(str)
     else:
         missing = bool((array != array).any())  # only NaN differs from itself
@@ -151,13 +129,26 @@ def as_labels(labels: Data, rows: int, name: str) -> Indices:
     return np.unique(array, axis=0 if array.ndim == 2 else None, return_inverse=True)[1].ravel()
 
 
+def as_groups(groups: Data, rows: int) -> Indices:
+    """Labels for groups that are to be compared with each other."""
+    labels = as_labels(groups, rows, "groups")
+    if not labels.any():
+        raise ValueError("Every label in `groups` is the same. It takes 2 or more groups.")
+    return labels
+
+
 def _as_array(values: Data, name: str) -> np.ndarray:
     if type(values) is np.ndarray and 0 < values.ndim <= 2 and values.size:
         return values
-    if hasattr(values, "X") and hasattr(values, "y") and not hasattr(values, "iloc"):
-        raise TypeError(f"`{name}` is a whole {type(values).__name__}. Pass its .X and its .y.")
     if hasattr(type(values), "toarray"):
         raise TypeError(f"`{name}` is a sparse matrix. Make it a plain one with .toarray().")
+    if isinstance(values, Mapping):
+        count_rows(values)  # which checks that they are columns
+        columns = [np.asarray(column) for column in values.values()]
+        all_numbers = all(column.dtype.kind in "biuf" for column in columns)
+        values = np.array(columns, dtype=float if all_numbers else object).T
+    if hasattr(values, "X") and hasattr(values, "y") and not hasattr(values, "iloc"):
+        raise TypeError(f"`{name}` is a whole {type(values).__name__}. Pass its .X and its .y.")
     if isinstance(values, np.ndarray) and hasattr(values, "filled"):  # masked cells are missing
         values = np.ma.filled(values.astype(float), np.nan)
     try:
@@ -186,7 +177,8 @@ def as_floats(values: Data, name: str) -> Matrix:
         what = f"text ({str(item)!r:.40})" if isinstance(item, str) else f"{item!r:.40}"
         raise ValueError(
             f"`{name}` has {what} {_at(values, place)}, where a number is needed. Drop rows with "
-            "missing values; leave out a column of text, or code each category as 0 or 1."
+            "missing values; leave out a column of text, or code each category as 0 or 1. "
+            "Prepared(model) does such things for the inputs."
         ) from None
 
 

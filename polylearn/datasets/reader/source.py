@@ -2,6 +2,7 @@
 
 import io
 import os
+import sys
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
@@ -58,5 +59,7 @@ def _existing(name: str | os.PathLike[str]) -> Path:
         raise IsADirectoryError(f"'{path}' is a folder. Give the path of a file inside it.")
     if not path.exists():
         start = "" if path.is_absolute() else f" Paths start from the folder '{Path.cwd()}'."
+        if sys.platform == "emscripten":  # the book's page, whose folder means nothing to a reader
+            start = " Give it to the page with “Add a file”, under the lesson's title."
         raise FileNotFoundError(f"There is no file '{path}'.{start}")
     return path

@@ -1,0 +1,143 @@
+"""One way to handle any table: an array, a dictionary of columns, or any library's frame."""
+
+from collections.abc import Mapping
+from numbers import Real
+
+import numpy as np
+
+from polylearn._support.arrays import Data, Indices
+
+NOTHING = {"None", "nan", "<NA>", "NaT", ""}  # how a missing value prints, in each library
+
+
+def column_names(X: Data) -> list[str] | None:
+    """The names that a table or a named Series gives its columns, whatever its library."""
+    if type(X) is np.ndarray:
+        return None
+    if isinstance(X, Mapping):
+        return [str(name) for name in X]
+    if hasattr(X, "columns"):
+        return [str(name) for name in (X.column_names if _is_arrow(X) else X.columns)]
+    name = getattr(X, "name", None)
+    return [name] if name and isinstance(name, str) else None
+
+
+def name_columns(count: int) -> list[str]:
+    """Names for columns that came without any."""
+    return [f"x{i}" for i in range(count)] if count > 1 else ["x"]
+
+
+def columns_of(X: Data) -> list[Data]:
+    """Each column in its own type. A table as a whole has just one, which may be float."""
+    if isinstance(X, Mapping):
+        return list(X.values())
+    if hasattr(X, "iloc") and X.ndim == 2:
+        return [column for _, column in X.items()]
+    if hasattr(X, "columns"):
+        return [X[name] for name in column_names(X) or []]
+    return [X] if np.ndim(X) == 1 else list(np.asarray(X).T)
+
+
+def names_of(X: Data) -> list[str]:
+    """A different name for each column."""
+    names = column_names(X) or name_columns(len(columns_of(X)))
+    if len(set(names)) < len(names):
+        raise ValueError(f"Two columns share a name, among {names}. Give each its own.")
+    return names
+
+
+def position_in(names: list[str], column: str | int, role: str) -> int:
+    """Where a column is, given its name or its position. ``role`` is the argument that names it."""
+    if column in names:
+        return names.index(str(column))
+    if isinstance(column, int | np.integer) and 0 <= column < len(names):
+        return int(column)
+    raise ValueError(f"`{role}` names {column!r}, but the columns of `X` are {names}.")
+
+
+def count_rows(X: Data) -> int:
+    """How many rows a table has."""
+    if not isinstance(X, Mapping):
+        return len(X)
+    lengths = {name: len(column) if np.ndim(column) == 1 else None for name, column in X.items()}
+    if None in lengths.values() or len(set(lengths.values())) != 1:
+        raise ValueError(
+            "A dictionary of columns needs a list for each name, all of one length, even for a "
+            f"single row: {{'area': [120]}}. Here the lengths are {lengths}."
+        )
+    return len(next(iter(X.values())))
+
+
+def take_rows(X: Data, positions: Indices) -> Data:
+    """A copy of some rows, which keeps any names."""
+    if isinstance(X, np.ndarray):
+        return X.take(positions, axis=0)
+    if isinstance(X, Mapping):
+        return {name: take_rows(column, positions) for name, column in X.items()}
+    if isinstance(X, list | tuple | range):
+        return as_table(X)[positions]
+    return X.take(positions) if hasattr(X, "take") else X[positions]
+
+
+def as_table(X: Data) -> Data:
+    """Lists as an array, in which numbers stay numbers. Any other table stays as it is."""
+    if not isinstance(X, list | tuple | range):
+        return X
+    array = np.asarray(X)
+    return np.asarray(X, dtype=object) if array.dtype.kind == "U" else array
+
+
+def with_column(X: Data, position: int, values: Data) -> Data:
+    """A table of the same kind, with other values in one column. ``X`` is not changed."""
+    if isinstance(X, Mapping):
+        return {**X, list(X)[position]: values}
+    if hasattr(X, "isetitem"):  # pandas, which would line a Series up by its row labels
+        X = X.copy()
+        X.isetitem(position, getattr(values, "array", values))
+        return X
+    if hasattr(X, "with_columns"):
+        return X.with_columns(**{X.columns[position]: values})
+    if _is_arrow(X):
+        return X.set_column(position, X.column_names[position], [np.asarray(values)])
+    if np.ndim(X) == 1:
+        return values
+    table = np.array(X, dtype=np.result_type(X, values))
+    table[:, position] = values
+    return table
+
+
+def plain_columns(X: Data) -> dict[str, np.ndarray]:
+    """Each column by name: as floats with NaN for a missing value, or as text with ``""``.
+
+    Dates become text, with the year first, and durations become days.
+    """
+    X = as_table(X)
+    if not count_rows(X):
+        raise ValueError("`X` is empty. Check the step that selected its rows and columns.")
+    return {name: plain(column) for name, column in zip(names_of(X), columns_of(X), strict=True)}
+
+
+def plain(column: Data) -> np.ndarray:
+    """One of the ``plain_columns``."""
+    array: np.ndarray = np.asarray(as_table(column))
+    if array.dtype == object:
+        cells = array.tolist()
+        lacking = {cell for cell in set(cells) if _is_missing(cell)}
+        kinds = {type(cell) for cell in set(cells) - lacking}
+        if all(issubclass(kind, Real | np.bool_) for kind in kinds):
+            return np.array([np.nan if _is_missing(cell) else cell for cell in cells], dtype=float)
+        return np.array(["" if cell in lacking else str(cell) for cell in cells])
+    if array.dtype.kind == "M":
+        return np.where(np.isnat(array), "", np.datetime_as_string(array, "auto"))
+    if array.dtype.kind == "m":
+        return np.asarray(array / np.timedelta64(1, "D"))
+    return array.astype(float if array.dtype.kind in "biuf" else str, copy=False)
+
+
+def _is_missing(cell: object) -> bool:
+    # "None" may well be a category, so of all text only the empty kind is missing.
+    return cell == "" if isinstance(cell, str) else str(cell) in NOTHING
+
+
+def _is_arrow(X: Data) -> bool:
+    return hasattr(type(X), "column_names")

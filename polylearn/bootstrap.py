@@ -1,0 +1,88 @@
+"""The bootstrap: how much would a number change, had we drawn other rows? (lesson 13)."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from polylearn._numerics.pieces import fold_rows
+from polylearn._support.arrays import Data, Indices, Matrix
+from polylearn._support.checks import seed_number, share, whole_number
+from polylearn._support.errors import one_warning
+from polylearn._support.inputs import as_groups
+from polylearn._support.progress import progress
+from polylearn._support.resampling import checked_data, stacked
+from polylearn._support.tables import take_rows
+
+
+def by_rows(random: "np.random.Generator", rows: int) -> Indices:
+    """As many row numbers as there are rows, drawn with replacement."""
+    return random.integers(rows, size=rows)
+
+
+def by_groups(random: "np.random.Generator", members: list[Indices]) -> Indices:
+    """Whole groups, drawn with replacement. ``members`` has the row numbers in each group."""
+    return np.concatenate([members[group] for group in by_rows(random, len(members))])
+
+
+def by_blocks(random: "np.random.Generator", rows: int, block: int) -> Indices:
+    """Runs of ``block`` neighbouring rows, each from a random start, until there are enough."""
+    starts = random.integers(rows, size=rows // block + 1)
+    runs = starts[:, None] + np.arange(block)  # a table, with one run in each row
+    # A run that passes the last row goes on from the first, so that all are equally likely.
+    return runs.ravel()[:rows] % rows
+
+
+def bootstrap(
+    statistic: Callable[..., Data],
+    *data: Data,
+    groups: Data = None,
+    block: int | None = None,
+    resamples: int = 2000,
+    seed: int = 0,
+) -> "Bootstrap":
+    """Work out ``statistic(*data)`` again on many resamples of the rows.
+
+    ``data`` is one or more columns or tables, such as ``X, y``, and the same rows are drawn from
+    each. The statistic gives a number, or an array of them. Rows that resemble each other must be
+    drawn together: give ``groups``, a label for each row, or for rows in time order a ``block``
+    long enough that rows that far apart are unrelated.
+    """
+    tables, rows = checked_data(statistic, data, groups, block)
+    members = None if groups is None else fold_rows(as_groups(groups, rows))
+    random = np.random.default_rng(seed_number(seed))
+
+    values = []
+    with one_warning():  # a warning that many refits give is shown once
+        for _ in progress(range(whole_number(resamples, "resamples", least=2)), "Resampling"):
+            if members is not None:
+                picks = by_groups(random, members)
+            elif block is not None:
+                picks = by_blocks(random, rows, int(block))
+            else:
+                picks = by_rows(random, rows)
+            values.append(statistic(*[take_rows(table, picks) for table in tables]))
+    return Bootstrap(stacked(values))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Bootstrap:
+    """The statistic's ``values``: one number, or one row of numbers, for each resample."""
+
+    values: Matrix
+
+    @property
+    def standard_error(self) -> Any:
+        """The standard deviation of the values."""
+        return self.values.std(axis=0, ddof=1)
+
+    def interval(self, level: float = 0.9) -> tuple[Any, Any]:
+        """A confidence interval: the two ends of the middle share ``level`` of the values."""
+        tail = (1 - share(level, "level")) / 2
+        low, high = np.quantile(self.values, [tail, 1 - tail], axis=0)
+        return low, high
+
+    def __repr__(self) -> str:
+        error = np.array2string(self.standard_error, formatter={"float": "{:.3g}".format})
+        return f"Bootstrap({len(self.values):,} resamples, standard error {error})"

@@ -1,0 +1,164 @@
+"""The regression table: each coefficient with its standard error, t and p-value (lab 3)."""
+
+import warnings
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from polylearn._numerics.directions import Directions
+from polylearn._numerics.distributions import f_tail, t_reach, t_tails
+from polylearn._support import checks
+from polylearn._support.arrays import Data, Indices, Matrix, Vector
+from polylearn._support.errors import FitWarning
+from polylearn._support.estimator import fit_copy, rows_for
+from polylearn._support.inputs import as_groups, as_matrix, check_same_rows
+from polylearn._support.printing import figure, lined_up, p_value
+from polylearn.least_squares import LeastSquares
+from polylearn.prepare import Prepared
+
+
+def covariance(Q: Matrix, residuals: Vector, robust: bool, groups: Indices | None) -> Matrix:
+    """How the weights would vary together from sample to sample. Its diagonal is each variance.
+
+    In general this is σ² (ZᵀZ)⁻¹. Here Q stands in for Z: blends of its columns, the column of
+    ones among them, that make the same curves and have QᵀQ = I. So each weight is q @ y.
+    """
+    n, k = Q.shape
+    if groups is not None:  # each group's rows pull together, so add up their pulls first
+        pulls = np.array([np.bincount(groups, q * residuals) for q in Q.T]).T
+        G = len(pulls)
+        return np.asarray(pulls.T @ pulls * G / (G - 1) * (n - 1) / (n - k))
+    if robust:  # HC3: each row's own leave-one-out residual stands for its noise (lesson 7)
+        leverage = np.vecdot(Q, Q)
+        _check_leverage(leverage)
+        pulls = Q * (residuals / (1 - leverage))[:, None]
+        return np.asarray(pulls.T @ pulls)
+    # All rows share one σ². The fit has used up k of the n degrees of freedom.
+    return np.diag(np.full(k, residuals @ residuals / (n - k)))
+
+
+@np.errstate(divide="ignore", invalid="ignore")  # a perfect fit has standard errors of 0
+def regression_table(
+    model: Any, X: Data, y: Data, robust: bool = False, groups: Data = None, level: float = 0.95
+) -> "RegressionTable":
+    """Fit a copy of ``LeastSquares``, bare or ``Prepared``, and test each of its coefficients.
+
+    The plain table takes the rows to be independent and equally noisy. ``robust=True`` allows
+    unequal noise (HC3). ``groups``, a label for each row, also allows rows of a group to resemble
+    each other. ``level`` is that of the confidence intervals.
+    """
+    robust, level = checks.switch(robust, "robust"), checks.share(level, "level")
+    check_same_rows(X=X, y=y, groups=groups)
+    fit, y = _fitted(model, X, y)
+    labels = None if groups is None else as_groups(groups, len(y))
+    residuals, (n, k) = y - fit.Q @ fit.weights, fit.Q.shape
+    freedom = n - k if labels is None else int(labels.max())  # one less than the groups
+
+    spread = covariance(fit.Q, residuals, robust, labels)
+    standard_error = fit.standard_errors(spread)  # of the coefficients in your units
+    t = fit.coef / standard_error
+    reach = t_reach(level, freedom) * standard_error
+    r2 = 1 - float(residuals @ residuals / (n * y.var()))
+    # F asks of all the slopes at once what t² asks of one. Too few groups cannot answer.
+    slopes, f = fit.weights[1:], np.nan
+    if k > 1 and np.linalg.matrix_rank(spread[1:, 1:], hermitian=True) == k - 1:
+        f = float(slopes @ np.linalg.solve(spread[1:, 1:], slopes)) / (k - 1)
+    return RegressionTable(
+        terms=["intercept", *fit.names],
+        coef=fit.coef,
+        standard_error=standard_error,
+        t=t,
+        p=np.array([t_tails(each, freedom) for each in t.tolist()]),
+        low=fit.coef - reach,
+        high=fit.coef + reach,
+        level=level,
+        degrees_of_freedom=freedom,
+        residual_standard_error=float(residuals @ residuals / (n - k)) ** 0.5,
+        r2=r2,
+        adjusted_r2=1 - (1 - r2) * (n - 1) / (n - k),
+        f=f,
+        f_p=f_tail(f, k - 1, freedom),
+        vif=dict(zip(fit.names, fit.inflation().tolist(), strict=True)),
+        rows=n,
+        errors="clustered" if labels is not None else "robust (HC3)" if robust else "plain",
+    )
+
+
+# The rest of this file checks the input and prints the results. You can stop reading here.
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class RegressionTable:
+    """``coef``, ``standard_error``, ``t``, ``p``, ``low`` and ``high`` follow ``terms``.
+
+    The intercept is first. ``f_p`` is the p-value of ``f``. ``vif`` has the variance inflation
+    factor of each other term, by name. With a logged target, all of it is about log(y).
+    """
+
+    terms: list[str]
+    coef: Vector
+    standard_error: Vector
+    t: Vector
+    p: Vector
+    low: Vector
+    high: Vector
+    level: float
+    degrees_of_freedom: int
+    residual_standard_error: float
+    r2: float
+    adjusted_r2: float
+    f: float
+    f_p: float
+    vif: dict[str, float]
+    rows: int
+    errors: str
+
+    def __repr__(self) -> str:
+        tail, width = (1 - self.level) / 2, max(map(len, self.terms))
+        table = [["", "coef", "std err", "t", "P>|t|", f"[{tail:.4g}", f"{1 - tail:.4g}]"]]
+        columns = self.coef, self.standard_error, self.t, self.p, self.low, self.high
+        for term, coef, error, t, p, low, high in zip(self.terms, *columns, strict=True):
+            figures = figure(coef), figure(error), f"{t:.2f}", p_value(p)
+            table.append([term.ljust(width), *figures, figure(low), figure(high)])
+        k = len(self.terms)
+        lines = [
+            f"Least squares on {self.rows:,} rows, with {self.errors} standard errors",
+            *lined_up(table),
+            f"Residual standard error: {figure(self.residual_standard_error)} "
+            f"on {self.rows - k:,} degrees of freedom",
+            f"R-squared: {self.r2:.4f}, adjusted R-squared: {self.adjusted_r2:.4f}",
+        ]
+        if not np.isnan(self.f):
+            lines.append(
+                f"F-statistic: {figure(self.f)} on {k - 1} and {self.degrees_of_freedom:,} "
+                f"degrees of freedom, p-value: {p_value(self.f_p)}"
+            )
+        return "\n".join(lines)
+
+
+def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
+    """The fit, and the target that it was fitted to."""
+    prepared = isinstance(model, Prepared)
+    X, y = rows_for(model, X, y)
+    if not isinstance(model.model if prepared else model, LeastSquares):
+        raise TypeError(
+            f"A regression table is for LeastSquares, bare or Prepared, not {model!r:.60}. Its "
+            "formulas do not hold with a penalty; bootstrap works for any model."
+        )
+    if y.min() == y.max():
+        raise ValueError(f"Every `y` is {y[0]:g}, so there is nothing for the inputs to explain.")
+    with warnings.catch_warnings(action="ignore", category=FitWarning):  # a table refuses those
+        fitted = fit_copy(model, X, y)
+    names = fitted.term_names()
+    if prepared:
+        X, y, fitted = fitted.transform(X), np.log(y) if model.log_target else y, fitted.model_
+    return Directions(fitted._fit_, as_matrix(X), y, names), y
+
+
+def _check_leverage(leverage: Vector) -> None:
+    if np.isclose(leverage.max(), 1, rtol=1e-9):
+        raise ValueError(
+            f"Row {leverage.argmax()} (counting from 0) settles a coefficient alone, as the only "
+            "row of a category does, so its noise cannot be estimated. Merge that category."
+        )

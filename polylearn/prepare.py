@@ -1,0 +1,170 @@
+"""Words, missing values, dates and logs: a messy table as numbers for any model (lesson 11)."""
+
+from collections.abc import Sequence
+from typing import Any, Self
+
+import numpy as np
+
+from polylearn._support import checks
+from polylearn._support.arrays import Data, Matrix, Vector
+from polylearn._support.errors import warn
+from polylearn._support.estimator import Estimator, copy_of, fit_copy, predictions_of, rows_for
+from polylearn._support.inputs import as_vector
+from polylearn._support.reading import Reading, as_numbers_in, as_words, log_of
+from polylearn.least_squares import LeastSquares
+from polylearn.scores import r2
+
+
+class Words:
+    """A column of categories. Each word seen in training gets an indicator: a column of 0 and 1."""
+
+    def __init__(self, name: str, training: np.ndarray, with_reference: bool) -> None:
+        self.name = name
+        # In alphabetical order. An empty cell is a category too, and comes last.
+        self.seen = sorted(np.unique(as_words(training)).tolist(), key=lambda w: (not w, w))
+        # With an intercept and no penalty, one indicator is redundant: the others imply it.
+        self.words = self.seen[1:] if with_reference else self.seen
+        self.names = [f"{name}={word}" if word else f"{name} missing" for word in self.words]
+
+    def features(self, column: np.ndarray) -> list[np.ndarray]:
+        column = as_words(column)
+        if self.words != self.seen and (new := set(np.unique(column).tolist()) - set(self.seen)):
+            warn(
+                f"{self.name!r} has {min(new)!r}, which no training row had. Such rows are "
+                f"predicted as if they were the reference, {self.seen[0]!r}."
+            )
+        return [column == word for word in self.words]
+
+
+class Numbers:
+    """A column of amounts. A missing one gets the training median, and a flag that says so."""
+
+    def __init__(self, name: str, training: Vector, logged: bool) -> None:
+        self.name, self.logged = name, logged
+        training = self._amounts(training)
+        known = training[~np.isnan(training)]
+        if len(known) == 0:
+            raise ValueError(f"{name!r} is empty in every training row. Leave that column out.")
+        self.median = float(np.median(known))
+        self.flagged = len(known) < len(training)  # a flag that is never raised teaches nothing
+        self.names = [f"log({name})" if logged else name]
+        if self.flagged:
+            self.names.append(f"{name} missing")
+
+    def features(self, column: Vector) -> list[np.ndarray]:
+        column = self._amounts(column)
+        flag = np.isnan(column)
+        filled = np.where(flag, self.median, column)
+        return [filled, flag] if self.flagged else [filled]
+
+    def _amounts(self, column: np.ndarray) -> Vector:
+        column = as_numbers_in(column, self.name)
+        return log_of(column, self.name) if self.logged else column
+
+
+class Prepared(Estimator):
+    """Any model with ``fit`` and ``predict``, behind the steps that make a table into numbers.
+
+    Words, and the columns in ``categories``, become indicators, less a reference for
+    ``LeastSquares``. A missing number gets the training median and a flag. A date becomes days
+    since 1970. The columns in ``logs`` are logged, and so is y if ``log_target`` is true. All of
+    it is learned in ``fit``, so in cross-validation nothing leaks from a held-out fold.
+    """
+
+    _takes_any_table = True
+
+    def __init__(
+        self,
+        model: Any,
+        logs: Sequence[str | int] = (),
+        log_target: bool = False,
+        categories: Sequence[str | int] = (),
+    ) -> None:
+        self.model = model
+        self.logs = logs
+        self.log_target = log_target
+        self.categories = categories
+
+    def fit(self, X: Data, y: Data) -> Self:
+        """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
+        X, y = rows_for(self, X, y)
+        reading = Reading(X, self.logs, self.categories)
+        inputs: list[Words | Numbers] = []
+        for name, column in reading.training.items():
+            if name in reading.categories:
+                inputs.append(Words(name, column, isinstance(self.model, LeastSquares)))
+            else:
+                inputs.append(Numbers(name, column, logged=name in reading.logs))
+        Z = _features(inputs, reading.training)
+
+        if checks.switch(self.log_target, "log_target"):
+            model = fit_copy(self.model, *rows_for(self.model, Z, log_of(y, "y")))
+            # exp of a mean log falls short of the mean. A correction factor makes that up.
+            correction = float(y.sum() / np.exp(predictions_of(model, Z)).sum())
+        else:
+            model, correction = fit_copy(self.model, *rows_for(self.model, Z, y)), None
+
+        self.model_, self.correction_ = model, correction
+        self._inputs_, self._layout_ = inputs, reading.layout
+        self.n_features_in_, self._names_ = len(inputs), reading.layout.given_names
+        return self
+
+    def predict(self, X: Data) -> Vector:
+        """The prediction for each row, in the units of y. Columns are matched by name."""
+        predicted = as_vector(predictions_of(self.model_, self.transform(X)), "predicted")
+        return predicted if self.correction_ is None else self.correction_ * np.exp(predicted)
+
+    def transform(self, X: Data) -> Matrix:
+        """The numbers that the model is given for these rows: a column for each feature."""
+        return _features(self._inputs_, self._layout_.read(X))
+
+    # The rest of this file names the results and passes settings on. You can stop reading here.
+
+    def score(self, X: Data, y: Data) -> float:
+        """The R² of the predictions for these rows."""
+        return r2(rows_for(self, X, y)[1], self.predict(X))
+
+    @property
+    def features_(self) -> list[str]:
+        """A name for each column of ``transform``, such as ``log(area)`` or ``species=Gentoo``."""
+        return [name for each in self._inputs_ for name in each.names]
+
+    @property
+    def intercept_(self) -> float:
+        """The model's intercept. With ``log_target`` it predicts log(y), as its coefficients do."""
+        return float(self.model_.intercept_)
+
+    @property
+    def coef_(self) -> Vector:
+        """The model's coefficients."""
+        return np.ravel(self.model_.coef_)
+
+    def term_names(self) -> list[str]:
+        """A name for each entry of ``coef_``."""
+        if hasattr(self.model_, "term_names"):
+            return list(self.model_.term_names(self.features_))
+        if not hasattr(self.model_, "coef_"):
+            raise TypeError(
+                f"A {type(self.model_).__name__} has no coefficients. Use importance and effect."
+            )
+        return self.features_
+
+    def coefficients(self) -> dict[str, float]:
+        """``coef_`` as a dictionary, keyed by ``term_names``."""
+        return dict(zip(self.term_names(), self.coef_.tolist(), strict=True))
+
+    def set_params(self, **settings: Any) -> Self:
+        """Change settings, the model's among them: ``lam=10``, or ``model__lam=10``."""
+        own = {name: settings.pop(name) for name in self.get_params() if name in settings}
+        super().set_params(**own)
+        theirs = {name.removeprefix("model__"): value for name, value in settings.items()}
+        if theirs:
+            self.model = copy_of(self.model, **theirs)
+        return self
+
+
+def _features(inputs: list[Words | Numbers], table: dict[str, np.ndarray]) -> Matrix:
+    """Every input's features, side by side."""
+    checks.check_features({each.name: len(each.names) for each in inputs})
+    features = [feature for each in inputs for feature in each.features(table[each.name])]
+    return np.array(features, dtype=float).T

@@ -37,7 +37,7 @@ def true_errors(population, rows, degrees):
 
 def test_the_glossary_is_in_order_and_both_hosts_give_an_entry_one_name():
     text = (ROOT / "lessons" / "glossary.md").read_text(encoding="utf-8")
-    entries = re.findall(r'^## ([A-Z].*)<span data-jupyter-id="(.*)"></span>$', text, re.M)
+    entries = re.findall(r'^## (.*)<span data-jupyter-id="(.*)"></span>$', text, re.M)
     assert len(entries) == text.count("\n## ")
     assert [name for _, name in entries] == sorted({default_slugify(h) for h, _ in entries})
 

@@ -62,6 +62,11 @@ def _the_clean_share(train_groups: Indices, test_groups: Indices) -> float:
     return 1 - leaked_share(train_groups, test_groups)
 
 
+@leak.mistake("You counted the shared *groups*. One group may have several test rows: count rows.")
+def _groups_over_rows(train_groups: Indices, test_groups: Indices) -> float:
+    return len(np.intersect1d(train_groups, test_groups)) / len(test_groups)
+
+
 def _fitted_and_new_rows() -> list[Case]:
     X_fitted = np.array([[1.0, 100.0], [2.0, 300.0], [4.0, 200.0]])
     return [(X_fitted, np.array([[3.0, 150.0], [9.0, 150.0], [4.0, 100.0], [2.0, 50.0]]))]
@@ -119,10 +124,11 @@ def _small_bakery() -> list[Case]:
 
 
 def _random_bakery(rng: Generator) -> Case:
-    [ovens] = noisy_curve(rng, int(rng.integers(8)), rng.integers(12, 15))
+    [ovens] = noisy_curve(rng, int(rng.integers(9)), rng.integers(12, 15))
     batch = rng.permutation(np.repeat(np.arange(len(ovens)), rng.integers(2, 4, len(ovens))))
     y = rng.normal(20 + ovens.y[batch], 0.1)
-    return (200 + 10 * ovens.X[batch]).round(1), y.round(2), batch
+    # No oven is evenly hot, so the temperature does not tell which batch a loaf came from.
+    return rng.normal(200 + 10 * ovens.X[batch], 0.1).round(1), y.round(2), batch
 
 
 def degree_for_new_batches(x: Vector, y: Vector, batch: Indices) -> int:
@@ -140,7 +146,6 @@ new_batches = Exercise(
     ],
     takeaway="You held out what will be new in use. No library can make that decision for you.",
     random_case=_random_bakery,
-    draws=25,
 )
 
 
@@ -174,6 +179,14 @@ def _a_position(x: Vector, y: Vector, batch: Indices) -> int:
     return degree_for_new_batches(x, y, batch) - 1
 
 
+@new_batches.mistake(
+    "Your folds keep each batch whole, which is what matters. But you can have more of them: "
+    "one for each batch."
+)
+def _five_folds(x: Vector, y: Vector, batch: Indices) -> int:
+    return degree_for_new_batches(x, y, pl.fold_labels(len(y), 5, groups=batch))
+
+
 def rmse_for_new_farms(X: Matrix, y: Vector, farm: Indices, test_farms: list[int]) -> float:
     test = np.isin(farm, test_farms)
     lams = [0.1, 1, 10, 100]
@@ -205,28 +218,39 @@ review = Exercise(
 )
 
 
-def _studied(sealed: bool, by_farm: bool) -> Callable[..., float]:
-    """The study, with or without each of its two repairs."""
+def _studied(sealed: bool, folds: Callable[[Indices], Any]) -> Callable[..., float]:
+    """The study, with or without its seal, on the folds that are made from the farms."""
 
     def rmse(X: Matrix, y: Vector, farm: Indices, test_farms: list[int]) -> float:
         test = np.isin(farm, test_farms)
         used = ~(test & sealed)
-        folds = farm[used] if by_farm else "loo"
-        model = pl.grid_search(pl.Ridge(), X[used], y[used], folds, lam=[0.1, 1, 10, 100])
-        return pl.rmse(y[test], model.best_model.predict(X[test]))
+        lams = [0.1, 1, 10, 100]
+        search = pl.grid_search(pl.Ridge(), X[used], y[used], folds(farm[used]), lam=lams)
+        return pl.rmse(y[test], search.best_model.predict(X[test]))
 
     return rmse
 
 
-review.starter(_studied(sealed=False, by_farm=False))
+review.starter(_studied(sealed=False, folds=lambda farm: "loo"))
 review.mistake(
     "The test farms are sealed now. But the folds still leave out one field at a time, so λ is "
     "tuned for farms that the model already knows."
-)(_studied(sealed=True, by_farm=False))
+)(_studied(sealed=True, folds=lambda farm: "loo"))
+review.mistake(
+    "The test farms are sealed now. But a *count* of folds deals out the fields at random, and "
+    "splits farms up. Give `folds` a label for each row."
+)(_studied(sealed=True, folds=lambda farm: 5))
 review.mistake(
     "The folds hold out whole farms now. But the search is still given the test farms, and its "
     "winner is refitted on them."
-)(_studied(sealed=False, by_farm=True))
+)(_studied(sealed=False, folds=lambda farm: farm))
+
+
+@review.mistake("That is the winner's cross-validated score. Report its score on the test farms.")
+def _winning_score(X: Matrix, y: Vector, farm: Indices, test_farms: list[int]) -> float:
+    used = ~np.isin(farm, test_farms)
+    search = pl.grid_search(pl.Ridge(), X[used], y[used], farm[used], lam=[0.1, 1, 10, 100])
+    return float(np.sqrt(search.best_mse))
 
 
 quiz = Quiz(

@@ -34,6 +34,7 @@ baseline = Exercise(
     ],
     takeaway="Even a mean is learned from rows, so even a mean has to be refitted for each fold.",
     random_case=_random_folds,
+    numpy_only=True,
 )
 
 
@@ -144,9 +145,10 @@ def _small_clinic() -> list[Case]:
 def _random_clinic(rng: Generator) -> Case:
     patients = rng.integers(6, 12)
     patient = rng.permutation(np.repeat(np.arange(patients), rng.integers(2, 5, patients)))
-    age = rng.choice(np.arange(25.0, 80), patients, replace=False)
+    age = rng.choice(np.arange(25.0, 80), patients)
     usual = rng.normal(100 + 0.5 * age, 10)
-    return age[patient], rng.normal(usual[patient], 2).round(), patient
+    birthdays = rng.integers(2, size=len(patient))  # Some come back a year older.
+    return age[patient] + birthdays, rng.normal(usual[patient], 2).round(), patient
 
 
 def error_on_new_patients(age: Vector, pressure: Vector, patient: Indices) -> float:
@@ -198,6 +200,19 @@ def _counted(age: Vector, pressure: Vector, patient: Indices) -> float:
 def _five_groups(age: Vector, pressure: Vector, patient: Indices) -> float:
     folds = pl.fold_labels(len(age), 5, groups=patient)
     return pl.cross_validate(pl.LeastSquares(2), age, pressure, folds).mse
+
+
+@new_patients.mistake(
+    "You held out one *age* at a time. Two patients can share an age, and one patient can have "
+    "two. Hold out one patient at a time."
+)
+def _by_age(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return pl.cross_validate(pl.LeastSquares(2), age, pressure, folds=age).mse
+
+
+@new_patients.mistake("Nearly. You averaged the folds' MSEs. Count every row once, as `.mse` does.")
+def _patients_alike(age: Vector, pressure: Vector, patient: Indices) -> float:
+    return float(pl.cross_validate(pl.LeastSquares(2), age, pressure, patient).fold_mse.mean())
 
 
 @new_patients.mistake("Your folds are right, but you fitted a line. The model is a quadratic.")

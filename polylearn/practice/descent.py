@@ -137,7 +137,7 @@ def _uphill(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vecto
 
 
 @epoch.mistake("You left out the short batch at the end. An epoch visits every row.")
-def _no_leftovers(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+def _no_short_batch(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
     kept = len(y) // size * size
     return one_epoch(X[:kept], y[:kept], beta, rate, size)
 
@@ -177,6 +177,32 @@ def _whole_table(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> 
 def _stale(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
     total: Vector = np.sum([mse_gradient(*batch, beta) for batch in _batches(X, y, size)], axis=0)
     return beta - rate * total
+
+
+@epoch.mistake("Your steps are half as long as they should be. The gradient has a factor of 2.")
+def _half_steps(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    return one_epoch(X, y, beta, rate / 2, size)
+
+
+@epoch.mistake("You stepped on each batch's SSE. For its MSE, divide by its number of rows.")
+def _on_sse(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    for part, targets in _batches(X, y, size):
+        beta = beta - rate * len(targets) * mse_gradient(part, targets, beta)
+    return beta
+
+
+@epoch.mistake("Every step used the whole table. Take each gradient on that batch's rows alone.")
+def _unbatched(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    for _ in _batches(X, y, size):
+        beta = beta - rate * mse_gradient(X, y, beta)
+    return beta
+
+
+@epoch.mistake("Your batches overlap. Each starts `batch_size` rows after the one before it.")
+def _overlapping(X: Matrix, y: Vector, beta: Vector, rate: float, size: int) -> Vector:
+    for first in range(len(y)):
+        beta = beta - rate * mse_gradient(X[first : first + size], y[first : first + size], beta)
+    return beta
 
 
 def _designs_and_rates() -> list[Case]:
@@ -259,6 +285,16 @@ def _the_limit(X: Matrix, rates: Vector) -> float:
     return float(2 / _curvatures(X).max())
 
 
+@stable_rate.mistake("You took the last rate below the limit, but `rates` is not in rising order.")
+def _last_listed(X: Matrix, rates: Vector) -> float:
+    return float(rates[rates < 2 / _curvatures(X).max()][-1])
+
+
+@stable_rate.mistake("Your limit is far too low. The Hessian is `X.T @ X` times 2/n.")
+def _unaveraged(X: Matrix, rates: Vector) -> float:
+    return _largest_below(rates, 4 / len(X) / _curvatures(X).max())
+
+
 def ridge_by_descent(Z: Matrix, y: Vector, lam: float, rate: float, steps: int) -> Vector:
     n = len(y)
     X = np.column_stack([np.ones(n), Z])
@@ -317,6 +353,14 @@ ridge_descent.mistake(
     "The intercept goes free now. But the weights feel only half of the penalty: check the "
     "derivative of w² by nudging."
 )(_with_penalty_slopes(0, 1))
+ridge_descent.mistake(
+    "Your penalty pushes the weights *away* from zero. Add its slopes to those of the MSE."
+)(_with_penalty_slopes(0, -2))
+
+
+@ridge_descent.mistake("The whole loss is divided by n, so the penalty's slopes must be too.")
+def _penalty_undivided(Z: Matrix, y: Vector, lam: float, rate: float, steps: int) -> Vector:
+    return ridge_by_descent(Z, y, lam * len(y), rate, steps)
 
 
 quiz = Quiz(

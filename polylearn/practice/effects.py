@@ -69,6 +69,24 @@ def _swapped(price: Vector, sold: Vector, shop: Labels) -> float:
     return slope_within(sold, price, shop)
 
 
+@within.mistake("That is the weight, which is per standard deviation of price. Read `coef_`.")
+def _the_weight(price: Vector, sold: Vector, shop: Labels) -> float:
+    return slope_within(price / price.std(), sold, shop)
+
+
+@within.mistake(
+    "That is a shop's coefficient. `coef_` has no intercept in it, so the first column's is `[0]`."
+)
+def _next_coefficient(price: Vector, sold: Vector, shop: Labels) -> float:
+    X = np.column_stack([price, shop[:, None] == np.unique(shop)[1:]])
+    return float(pl.LeastSquares().fit(X, sold).coef_[1])
+
+
+@within.mistake("You took each shop's mean off its sales. Take its mean off its prices too.")
+def _sales_alone_centred(price: Vector, sold: Vector, shop: Labels) -> float:
+    return float(np.polyfit(price, sold - [sold[shop == name].mean() for name in shop], 1)[0])
+
+
 def _random_curve(rng: np.random.Generator) -> Case:
     return rng.normal(0, 3, rng.integers(2, 6)).round(1), round(rng.uniform(-4, 4), 1)
 
@@ -116,6 +134,16 @@ def _highest_first(coefficients: Vector, x: float) -> float:
 @step.mistake("The sign is reversed. A change is the new prediction minus the old.")
 def _old_minus_new(coefficients: Vector, x: float) -> float:
     return -one_more(coefficients, x)
+
+
+@step.mistake("That is the prediction at x + 1. Subtract the one at x, to get the change.")
+def _new_prediction(coefficients: Vector, x: float) -> float:
+    return float(np.polynomial.Polynomial(coefficients)(x + 1))
+
+
+@step.mistake("You took a quadratic for granted. There may be any number of coefficients.")
+def _quadratic_only(coefficients: Vector, x: float) -> float:
+    return float(coefficients[1] + coefficients[2] * (2 * x + 1))
 
 
 def _random_tables(rng: np.random.Generator) -> Case:
@@ -184,6 +212,22 @@ def _last_only(
     X: Matrix, y: Vector, X_new: Matrix, y_new: Vector, columns: list[int], order: Indices
 ) -> float:
     return joint_importance(X, y, X_new, y_new, columns[-1:], order)
+
+
+@together.mistake("You shuffled whole rows. Only the `columns` should move.")
+def _every_column(
+    X: Matrix, y: Vector, X_new: Matrix, y_new: Vector, columns: list[int], order: Indices
+) -> float:
+    return joint_importance(X, y, X_new, y_new, list(range(X.shape[1])), order)
+
+
+@together.mistake("Your `before` is the training error. Take both scores on the held-out rows.")
+def _from_training_error(
+    X: Matrix, y: Vector, X_new: Matrix, y_new: Vector, columns: list[int], order: Indices
+) -> float:
+    model = pl.LeastSquares().fit(X, y)
+    optimism = pl.rmse(y_new, model.predict(X_new)) - pl.rmse(y, model.predict(X))
+    return joint_importance(X, y, X_new, y_new, columns, order) + optimism
 
 
 quiz = Quiz(

@@ -63,6 +63,16 @@ def _natural_log(low: float, high: float, count: int) -> Vector:
     return np.logspace(np.log(low), np.log(high), count)
 
 
+@spacing.mistake("Your ratio suits a grid that starts at 1. It must multiply up to `high / low`.")
+def _from_one(low: float, high: float, count: int) -> Vector:
+    return low * log_grid(1, high, count)
+
+
+@spacing.mistake("`** 1 / (count - 1)` raises to the power 1, then divides. Bracket the exponent.")
+def _no_brackets(low: float, high: float, count: int) -> Vector:
+    return np.asarray(low * (high / low / (count - 1)) ** np.arange(count))
+
+
 def _scored_penalties() -> list[Case]:
     lams, mse = np.array([0.1, 1, 10, 100]), np.array([5.0, 4.0, 4.4, 6.0])
     return [(lams, mse, np.array([0.9, 0.5, 0.3, 0.8]))]
@@ -204,6 +214,23 @@ def _tuned_on_test(holdout: Holdout, degrees: list[int], lams: list[float]) -> f
     return min(map(holdout.test_mse, models))
 
 
+@report.mistake("You tested the simplest near tie. This client wants the lowest-scoring model.")
+def _simplest(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
+    rows = holdout.development
+    search = pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+    return holdout.test_mse(pl.Ridge(**search.simplest_params).fit(rows.X, rows.y))
+
+
+@report.mistake(
+    "You scored the validation rows, but the search has chosen on them and been fitted to them. "
+    "Use the sealed rows."
+)
+def _validation_error(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
+    rows = holdout.development
+    search = pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+    return pl.mse(holdout.validation.y, search.best_model.predict(holdout.validation.X))
+
+
 def best_column_mse(X: Matrix, y: Vector, outer: Indices) -> float:
     predicted = np.empty(len(y))
     for j in np.unique(outer):
@@ -261,15 +288,22 @@ def _line_mse(x: Vector, y: Vector, fitted: Any, scored: Any) -> float:
     return pl.mse(y[scored], pl.LeastSquares().fit(x[fitted], y[fitted]).predict(x[scored]))
 
 
+def _left_out_mse(x: Vector, y: Vector) -> float:
+    return pl.cross_validate(pl.LeastSquares(), x, y, "loo").mse
+
+
 nesting.starter(_choosing_by(lambda x, y, held: _line_mse(x, y, ~held, held)))
 nesting.mistake(
     "Your leave-one-out uses every row, so the outer fold still helps to choose. Give it only "
     "the rows outside that fold."
-)(_choosing_by(lambda x, y, held: pl.cross_validate(pl.LeastSquares(), x, y, "loo").mse))
+)(_choosing_by(lambda x, y, held: _left_out_mse(x, y)))
 nesting.mistake(
     "That closes the leak, but it chooses by training error, which is a different procedure. "
     "Choose by leave-one-out on the rows outside the outer fold."
 )(_choosing_by(lambda x, y, held: _line_mse(x, y, ~held, ~held)))
+nesting.mistake(
+    "Your leave-one-out runs on the outer fold itself. Run it on the other rows, `~held`."
+)(_choosing_by(lambda x, y, held: _left_out_mse(x[held], y[held])))
 
 
 quiz = Quiz(

@@ -242,6 +242,15 @@ def _chosen_on_test(holdout: Holdout, degrees: list[int]) -> float:
     return _tested(holdout, degrees[place], holdout.development)
 
 
+@report.mistake(
+    "Your candidates were fitted to the development rows, which include the validation rows that "
+    "judge them. Fit to `holdout.train` while you choose."
+)
+def _fitted_to_judges(holdout: Holdout, degrees: list[int]) -> float:
+    place = np.argmin(_scores(degrees, holdout.development, holdout.validation))
+    return _tested(holdout, degrees[place], holdout.development)
+
+
 def _random_residuals(rng: np.random.Generator) -> Case:
     rows, candidates = rng.integers(6, 13), rng.integers(3, 6)
     return rng.normal(0, 2, (rows, candidates)).round(2), int(rng.integers(2, rows - 1))

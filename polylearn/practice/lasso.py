@@ -145,7 +145,8 @@ def _joint_fit(Z: Matrix, y: Vector) -> float:
 def _repeated_studies() -> list[Case]:
     X = np.array([[1.0, 1.0], [1.0, -1.0], [-1.0, 1.0], [-1.0, -1.0]])
     both, first = Rows(X, X @ [3.0, 2.0]), Rows(X, X @ [3.0, 0.5])
-    return [([both, first], 8.0), ([both, both, first, both], 8.0)]
+    barely = Rows(X, X @ [3.0, 1.0001])  # The threshold is 1, so a tiny weight is left.
+    return [([both, first], 8.0), ([both, both, first, both], 8.0), ([barely, both], 8.0)]
 
 
 def _random_studies(rng: Generator) -> Case:
@@ -201,6 +202,11 @@ def _positive_weights(studies: Sequence[Rows], lam: float) -> Indices:
     return np.flatnonzero(np.mean(_weights_by_study(studies, lam) > 0, axis=0) >= 0.75)
 
 
+@stability.mistake("A tiny weight is kept too. The lasso's zeros are exact, so test for `!= 0`.")
+def _large_weights(studies: Sequence[Rows], lam: float) -> Indices:
+    return np.flatnonzero(np.mean(abs(_weights_by_study(studies, lam)) > 0.01, axis=0) >= 0.75)
+
+
 @stability.mistake("You fitted with the default λ. Pass on the one given: `pl.Lasso(lam=lam)`.")
 def _default_lam(studies: Sequence[Rows], lam: float) -> Indices:
     return dependable_features(studies, pl.Lasso().lam)
@@ -233,7 +239,8 @@ sensors = Exercise(
     lambda: [
         (np.array([[1, 0, 0], [0, 1, 0], [0, 0, 1], [2, 1, 0]]), np.array([2.0, 0, 0, -0.5])),
         (np.array([[1, 0], [0, 1], [1, 1]]), np.zeros(3)),
-        (np.array([[1, 0], [2, 0], [0, 1]]), np.array([1.0, -1.0, 0.001])),
+        (np.array([[1, 0], [2, 0], [0, 1]]), np.array([1.0, -1.0, 0.0001])),
+        (np.array([[1, 1, 0], [1, 0, 1]]), np.array([2.0, -2.0])),  # These weights cancel.
     ],
     hints=[
         "A feature whose weight is zero needs no sensors at all. Which rows of `powers` are left?",
@@ -269,6 +276,14 @@ def _in_a_dropped_feature(powers: Indices, w: Vector) -> Indices:
 @sensors.mistake("A feature with a negative weight is in use too. Test for `!= 0`.")
 def _only_positive(powers: Indices, w: Vector) -> Indices:
     return spare_sensors(powers, np.maximum(w, 0))
+
+
+@sensors.mistake(
+    "You added up the weights, and two of opposite signs can cancel while both features are in "
+    "use. Ask only whether each weight is zero."
+)
+def _weights_added(powers: Indices, w: Vector) -> Indices:
+    return np.flatnonzero(w @ powers == 0)
 
 
 quiz = Quiz(

@@ -85,7 +85,10 @@ def fill_and_flag(train: Vector, new: Vector) -> tuple[Vector, Vector]:
 
 gaps = Exercise(
     fill_and_flag,
-    lambda: [(np.array([10, np.nan, 20, 90]), np.array([np.nan, 50, 70]))],
+    lambda: [
+        (np.array([10, np.nan, 20, 90]), np.array([np.nan, 50, 70])),
+        (np.array([0, 2, 2, np.nan, 3]), np.array([2, np.nan, 0, 5])),  # A real 2, and a real 0.
+    ],
     hints=[
         "One argument is never used. And what is left for `np.isnan` to find, by the time it runs?",
         "Take the median of `train`, and make the flag from `new` before its gaps are filled.",
@@ -127,6 +130,20 @@ def _pooled_median(train: Vector, new: Vector) -> tuple[Vector, Vector]:
 @gaps.mistake("`np.median` gives `nan` if there is any gap. `np.nanmedian` skips the gaps.")
 def _median_of_gaps(train: Vector, new: Vector) -> tuple[Vector, Vector]:
     return np.where(np.isnan(new), np.median(train), new), np.isnan(new)
+
+
+@gaps.mistake("You filled with the mean. The model was fitted with the *median* in those places.")
+def _the_mean(train: Vector, new: Vector) -> tuple[Vector, Vector]:
+    return np.where(np.isnan(new), np.nanmean(train), new), np.isnan(new)
+
+
+@gaps.mistake(
+    "You flag every value that equals the median, but a real value can equal it too. Flag what "
+    "`np.isnan` finds before the filling."
+)
+def _flag_by_value(train: Vector, new: Vector) -> tuple[Vector, Vector]:
+    filled = fill_and_flag(train, new)[0]
+    return filled, filled == np.nanmedian(train)
 
 
 def _random_sales(rng: np.random.Generator) -> Case:

@@ -122,7 +122,7 @@ def _colleagues_choices() -> list[Case]:
     wide = np.linspace(-1, 1, 11).round(1)
     return [
         (6, x, x + zigzag, x + 0.5, x + 0.5),  # The new rows lie on y = x.
-        (0, x, zigzag, x + 0.5, np.zeros(8)),  # The lowest degree on offer is the best.
+        (0, x, zigzag, x + 0.5, -zigzag),  # The lowest degree on offer is the best.
         (6, wide, (wide**6 + wide**7).round(3), wide[1:], (wide**6 + wide**7)[1:].round(3)),
     ]
 
@@ -174,12 +174,12 @@ def _words_swapped(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vect
 
 
 @diagnosis.mistake(
-    "You looked for the smallest gap between the two errors. A model that is equally bad on both "
-    "sets has no gap at all. What counts is the error on the new rows."
+    "You looked for the smallest difference between the two errors. A model that is equally bad "
+    "on both sets has none at all. What counts is the error on the new rows."
 )
-def _by_gap(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
-    gaps = [abs(np.subtract(*two_errors(d, x, y, x_new, y_new))) for d in range(7)]
-    return _word(degree, int(np.argmin(gaps)))
+def _by_difference(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector) -> str:
+    apart = [abs(np.subtract(*two_errors(d, x, y, x_new, y_new))) for d in range(7)]
+    return _word(degree, int(np.argmin(apart)))
 
 
 @diagnosis.mistake("You left out degree 0. Where x is of no use, the flat line is the best model.")
@@ -216,7 +216,7 @@ catching_up = Exercise(
         "Work out both totals in the example with three times the rows. Why do you not need to "
         "know the noise?",
         "With k times the rows, each total is bias² + variance / k. Set the two equal.",
-        "k is the gap between the variances divided by the gap between the squared biases.",
+        "k is the difference in variance, divided by the difference in squared bias.",
     ],
     takeaway="Rows buy back variance and never bias, so with enough of them the less biased wins.",
     random_case=_random_rivals,
@@ -247,7 +247,7 @@ def _standing_target(n: int, stiff: Pair, flexible: Pair) -> float:
 
 
 @catching_up.mistake(
-    "Your fraction is upside down. A larger gap in variance should take more rows to close."
+    "Your fraction is upside down. More extra variance should take more rows to remove."
 )
 def _upside_down(n: int, stiff: Pair, flexible: Pair) -> float:
     return n / rows_to_draw_level(1, stiff, flexible)

@@ -1,7 +1,5 @@
 """Exercises and quiz for the lesson on ridge regression."""
 
-from collections.abc import Sequence
-
 import numpy as np
 from numpy.random import Generator
 
@@ -104,6 +102,7 @@ prediction = Exercise(
     ],
     takeaway="The training means and spreads are part of the model, just as its weights are.",
     random_case=_random_tables,
+    numpy_only=True,
 )
 
 
@@ -148,23 +147,28 @@ def _lam_everywhere(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
     return np.array(y.mean() + _z_scores(X_new, X) @ np.linalg.solve(Z.T @ Z + lam, Z.T @ y))
 
 
+@prediction.mistake("Nearly. To standardise, use `std` as it comes, with no `ddof=1`.")
+def _one_fewer(X: Matrix, y: Vector, X_new: Matrix, lam: float) -> Vector:
+    return ridge_predict(X, y, X_new, lam * len(y) / (len(y) - 1))
+
+
 def _sets_to_tune_on() -> list[Case]:
     steep, flat = np.array([-4.0, 4.0]), np.array([-1.0, 1.0])
-    return [(Rows(flat, steep), Rows(flat, steep / 2), 1, [0.0, 2.0, 6.0])]
+    return [(Rows(flat, steep), Rows(flat, steep / 2), 1, np.array([0.0, 2.0, 6.0]))]
 
 
 def _random_sets(rng: Generator) -> Case:
     train, validation = noisy_curve(rng, int(rng.integers(4)), 12, 10)
     lams = rng.choice([0.001, 0.01, 0.1, 0.3, 1, 3, 10, 100], rng.integers(3, 7), replace=False)
-    return train, validation, int(rng.integers(2, 8)), lams.tolist()
+    return train, validation, int(rng.integers(2, 8)), lams
 
 
-def choose_lam(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+def choose_lam(train: Rows, validation: Rows, degree: int, lams: Vector) -> float:
     errors = []
     for lam in lams:
         model = pl.Ridge(degree=degree, lam=lam).fit(train.X, train.y)
         errors.append(pl.mse(validation.y, model.predict(validation.X)))
-    return lams[int(np.argmin(errors))]
+    return float(lams[np.argmin(errors)])
 
 
 tuning = Exercise(
@@ -184,23 +188,23 @@ tuning = Exercise(
     "You scored each model on rows that it was fitted to, and there the smallest λ always wins. "
     "Fit on `train` and score on `validation`."
 )
-def _by_training_error(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+def _by_training_error(train: Rows, validation: Rows, degree: int, lams: Vector) -> float:
     return choose_lam(train, train, degree, lams)
 
 
 @tuning.mistake("You returned the winner's position in the list. Return the λ at that position.")
-def _position(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+def _position(train: Rows, validation: Rows, degree: int, lams: Vector) -> float:
     return list(lams).index(choose_lam(train, validation, degree, lams))
 
 
 @tuning.mistake("That is the lowest validation MSE. Return the λ that earned it.")
-def _the_score(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+def _the_score(train: Rows, validation: Rows, degree: int, lams: Vector) -> float:
     model = pl.Ridge(degree, choose_lam(train, validation, degree, lams)).fit(train.X, train.y)
     return pl.mse(validation.y, model.predict(validation.X))
 
 
 @tuning.mistake("Your models are straight lines. Pass `degree` on to `pl.Ridge`.")
-def _degree_one(train: Rows, validation: Rows, degree: int, lams: Sequence[float]) -> float:
+def _degree_one(train: Rows, validation: Rows, degree: int, lams: Vector) -> float:
     return choose_lam(train, validation, 1, lams)
 
 
@@ -228,6 +232,7 @@ greenhouse = Exercise(
     ],
     takeaway="With a free intercept, moving the zero of the scale moves the curve and no more.",
     random_case=_random_readings,
+    numpy_only=True,
 )
 
 

@@ -36,6 +36,7 @@ rmse = Exercise(
     ],
     takeaway="The root undoes the squaring of the units, so your answer is a miss in units of y.",
     random_case=_random_predictions,
+    numpy_only=True,
 )
 
 
@@ -78,11 +79,6 @@ def _halved(y: Vector, predicted: Vector) -> float:
     return float(np.mean((y - predicted) ** 2)) / 2
 
 
-@rmse.mistake("In Python `^` is not a power. Square with `** 2`.")
-def _caret(y: Vector, predicted: Vector) -> float:
-    return float(np.sqrt(np.mean(np.bitwise_xor(y - predicted, 2))))
-
-
 @rmse.mistake("You divided by the number of rows after the root. The division belongs under it.")
 def _divided_last(y: Vector, predicted: Vector) -> float:
     return float(np.sqrt(np.sum((y - predicted) ** 2)) / len(y))
@@ -104,6 +100,7 @@ r2 = Exercise(
     ],
     takeaway="One of the inputs had predictions worse than the mean, and you rightly went below 0.",
     random_case=_random_predictions,
+    numpy_only=True,
 )
 
 

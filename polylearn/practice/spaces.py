@@ -82,6 +82,7 @@ lowest = Exercise(
     ],
     takeaway="Your code never asked what the columns mean. It fits any features you can compute.",
     random_case=_random_design,
+    numpy_only=True,
 )
 
 
@@ -110,6 +111,11 @@ def _extra_ones(X: Matrix, y: Vector) -> float:
 )
 def _one_at_a_time(X: Matrix, y: Vector) -> float:
     return float(np.sum((y - X @ (X.T @ y / np.sum(X**2, axis=0))) ** 2))
+
+
+@lowest.mistake("You squared the total. Square each residual, inside the brackets of the sum.")
+def _total_squared(X: Matrix, y: Vector) -> float:
+    return float(np.sum(y - X @ np.linalg.lstsq(X, y)[0]) ** 2)
 
 
 def _random_trials(rng: Generator) -> Case:

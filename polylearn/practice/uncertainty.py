@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from polylearn._support.arrays import Indices, Vector
+from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn.practice._engine.exercise import Case, Exercise
 from polylearn.practice._engine.quiz import Question, Quiz
 
@@ -51,7 +51,31 @@ def _torn_rows(x: Vector, y: Vector, resamples: Indices) -> Vector:
 
 @resampling.mistake("The rows are whole now, but cutting 10% from each end leaves only 80%.")
 def _eighty_percent(x: Vector, y: Vector, resamples: Indices) -> Vector:
-    return np.percentile([np.polyfit(x[pick], y[pick], 1)[0] for pick in resamples], [10, 90])
+    return np.percentile(_refits(x, y, resamples)[:, 0], [10, 90])
+
+
+@resampling.mistake("Cutting 2.5% from each end leaves 95%. This interval should hold 90%.")
+def _ninety_five_percent(x: Vector, y: Vector, resamples: Indices) -> Vector:
+    return np.percentile(_refits(x, y, resamples)[:, 0], [2.5, 97.5])
+
+
+@resampling.mistake("`np.percentile` counts from 0 to 100. Write 5 for 5%, and not 0.05.")
+def _shares(x: Vector, y: Vector, resamples: Indices) -> Vector:
+    return np.percentile(_refits(x, y, resamples)[:, 0], [0.05, 0.95])
+
+
+@resampling.mistake("That is the intercept's interval. `np.polyfit` gives the slope first.")
+def _of_intercept(x: Vector, y: Vector, resamples: Indices) -> Vector:
+    return np.percentile(_refits(x, y, resamples)[:, 1], [5, 95])
+
+
+@resampling.mistake("Every fit saw the same rows. Index both `x` and `y` with `pick`.")
+def _never_resampled(x: Vector, y: Vector, resamples: Indices) -> Vector:
+    return np.full(2, np.polyfit(x, y, 1)[0])
+
+
+def _refits(x: Vector, y: Vector, resamples: Indices) -> Matrix:
+    return np.array([np.polyfit(x[pick], y[pick], 1) for pick in resamples])
 
 
 def _random_deliveries(rng: np.random.Generator) -> Case:
@@ -111,11 +135,22 @@ def _its_name(minutes: Vector, low: Vector, high: Vector, district: Labels) -> s
     return str(min(np.unique(district), key=lambda name: caught[district == name].mean()))
 
 
+@audit.mistake("That is the district that is served best. Take the lowest coverage.")
+def _the_best(minutes: Vector, low: Vector, high: Vector, district: Labels) -> float:
+    caught = (low <= minutes) & (minutes <= high)
+    return float(max(caught[district == name].mean() for name in np.unique(district)))
+
+
 def _random_rivals(rng: np.random.Generator) -> Case:
-    size = rng.integers(10, 25)
+    """Two models that miss the same rows, often with a lead of about two standard errors."""
+    size = rng.integers(5, 25)
     y, shared = rng.normal(50, 10, size), rng.normal(0, 4, size)
-    a, b = (y + shared * rng.uniform(0.7, 1.3) + rng.normal(0, 0.6, size) for _ in range(2))
-    return y.round(1), a.round(1), b.round(1)
+    wobble = rng.normal(size=size)
+    lead = rng.normal(2, rng.choice([0.1, 2])) * rng.choice([-1, 1])
+    differences = wobble - wobble.mean() + lead * wobble.std(ddof=1) / np.sqrt(size)
+    squares = shared**2 + rng.uniform(2, 20) * np.maximum([differences, -differences], 0)
+    a, b = y + np.sign(shared) * np.sqrt(squares)
+    return y.round(2), a.round(2), b.round(2)
 
 
 def clear_winner(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
@@ -130,7 +165,7 @@ rivals = Exercise(
     clear_winner,
     lambda: [(np.zeros(4), np.array([1.0, 2, 3, 4]), np.array([2.0, 3, 4, 5]))],
     hints=[
-        "The gap between two MSEs is itself a mean. A mean of what, row by row?",
+        "The difference of two MSEs is itself a mean. A mean of what, row by row?",
         "For each row, subtract b's squared error from a's. Compare the mean of those differences "
         "with twice their `std(ddof=1) / np.sqrt(n)`.",
     ],
@@ -158,13 +193,16 @@ def _spread_of_rows(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     return _judged(differences.mean(), differences.std(ddof=1))
 
 
-@rivals.mistake("Nearly. `std` needs `ddof=1` here, and that decides one of the close contests.")
+@rivals.mistake(
+    "Nearly. Your standard error is a shade too small, by just what `std` loses without "
+    "`ddof=1`, and that decides the close contests."
+)
 def _divided_by_n(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     differences = (y - predicted_a) ** 2 - (y - predicted_b) ** 2
     return _judged(differences.mean(), differences.std() / np.sqrt(len(y)))
 
 
-@rivals.mistake("You compared the sizes of the misses. The gap in MSE comes from their *squares*.")
+@rivals.mistake("You compared the sizes of the misses. An MSE comes from their *squares*.")
 def _unsquared(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     differences = np.abs(y - predicted_a) - np.abs(y - predicted_b)
     return _judged(differences.mean(), differences.std(ddof=1) / np.sqrt(len(y)))
@@ -176,10 +214,22 @@ def _signed(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     return _judged(differences.mean(), differences.std(ddof=1) / np.sqrt(len(y)))
 
 
-@rivals.mistake("You asked for a gap of one standard error. This task asks for two.")
+@rivals.mistake("You asked for a lead of one standard error. This task asks for two.")
 def _one_standard_error(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     differences = (y - predicted_a) ** 2 - (y - predicted_b) ** 2
     return _judged(2 * differences.mean(), differences.std(ddof=1) / np.sqrt(len(y)))
+
+
+@rivals.mistake("You asked for 1.96 standard errors, as many books do. This task asks for 2.")
+def _textbook_limit(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
+    differences = (y - predicted_a) ** 2 - (y - predicted_b) ** 2
+    return _judged(differences.mean(), 0.98 * differences.std(ddof=1) / np.sqrt(len(y)))
+
+
+@rivals.mistake("You divided by the number of rows. A standard error divides by its square root.")
+def _no_root(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
+    differences = (y - predicted_a) ** 2 - (y - predicted_b) ** 2
+    return _judged(differences.mean(), differences.std(ddof=1) / len(y))
 
 
 @rivals.mistake("You named the loser. The better model has the *lower* squared errors.")
@@ -187,8 +237,8 @@ def _loser(y: Vector, predicted_a: Vector, predicted_b: Vector) -> str:
     return clear_winner(y, predicted_b, predicted_a)
 
 
-def _judged(gap: float, doubt: float) -> str:
-    return "neither" if abs(gap) <= 2 * doubt else "ab"[int(gap > 0)]
+def _judged(lead: float, doubt: float) -> str:
+    return "neither" if abs(lead) <= 2 * doubt else "ab"[int(lead > 0)]
 
 
 quiz = Quiz(

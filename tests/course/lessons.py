@@ -8,12 +8,16 @@ import re
 import warnings
 from functools import cache
 
+import matplotlib
 import nbformat
 
 from polylearn.course.refresh import CHECK_TAG
 from polylearn.explore import Explorer
+from polylearn.explore._engine.sketch import captured_figures
 from tests.course.shipped import LESSONS as LESSONS
 from tests.course.shipped import ROOT as ROOT
+
+matplotlib.use("agg")  # So that `plt.show()` opens no window.
 
 
 @cache
@@ -39,7 +43,7 @@ def run_cell(source, namespace):
     body = ast.parse(source).body
     last = body.pop().value if body and isinstance(body[-1], ast.Expr) else ast.Constant(None)
     last = ast.fix_missing_locations(ast.Expression(last))
-    with contextlib.redirect_stdout(io.StringIO()) as printed:
+    with contextlib.redirect_stdout(io.StringIO()) as printed, captured_figures():
         exec(compile(ast.Module(body, []), name, "exec"), namespace)
         value = eval(compile(last, name, "eval"), namespace)
     return printed.getvalue(), value

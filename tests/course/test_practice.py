@@ -118,7 +118,9 @@ class TestExercise:
 @pytest.mark.parametrize("exercise", RANDOMISED)
 class TestRandomCases:
     @pytest.mark.filterwarnings("ignore")
-    def test_no_mutant_passes_or_is_blamed_for_another_mistake(self, exercise):
+    def test_no_mutant_passes_or_is_blamed_for_another_mistake(self, exercise, monkeypatch):
+        # Describing a stranger would run it on every case, and is tested elsewhere.
+        monkeypatch.setattr(Exercise, "_description", lambda *_: "")
         for source in mutants(source_of(exercise.solution)):
             mutant = defined(source, exercise)
             mutant.loops = "while " in source
@@ -131,7 +133,7 @@ class TestRandomCases:
     def test_no_case_has_an_answer_that_hangs_on_rounding(self, exercise):
         """Ties and near-singular fits would refuse a right answer that is worked another way."""
         rng = np.random.default_rng(0)
-        drawn_only = dataclasses.replace(exercise, cases=list, mistakes={}, starting_code=None)
+        drawn_only = dataclasses.replace(exercise, cases=list, mistakes={}, numpy_only=False)
         verdict = drawn_only.check(lambda *case: exercise.solution(*with_rounding_error(case, rng)))
         assert verdict.state == "passed", verdict
 

@@ -5,14 +5,19 @@ import pytest
 
 import polylearn as pl
 from polylearn.practice import (
+    capstone,
+    cross_validation,
     descent,
     grid_search,
     holdouts,
     lasso,
+    messy,
     overfitting,
+    ridge,
     scoring,
     spaces,
     start,
+    uncertainty,
 )
 
 
@@ -28,9 +33,9 @@ def judged_by(score):
     return lambda a, b: "a" if score(a) < score(b) else "b"
 
 
-def diagnosed_among(degrees):
+def diagnosed_among(degrees, score=pl.mse):
     def diagnose(degree, x, y, x_new, y_new):
-        best = min(degrees, key=lambda d: pl.mse(y_new, np.polyval(np.polyfit(x, y, d), x_new)))
+        best = min(degrees, key=lambda d: score(y_new, np.polyval(np.polyfit(x, y, d), x_new)))
         return ["best", "overfits", "underfits"][np.sign(degree - best)]
 
     return diagnose
@@ -79,7 +84,40 @@ def threshold_of(threshold):
     return lambda b, lam, n: np.sign(b) * np.clip(abs(b) - threshold(lam, n), 0, None)
 
 
-UNFORESEEN = "differs on this input"
+def kept_above(size):
+    def dependable(studies, lam):
+        weights = [pl.Lasso(lam=lam).fit(rows.X, rows.y).weights_ for rows in studies]
+        return np.flatnonzero(np.mean(np.abs(weights) > size, axis=0) >= 0.75)
+
+    return dependable
+
+
+def flagged_by_value(train, new):
+    filled = np.where(np.isnan(new), np.nanmedian(train), new)
+    return filled, filled == np.nanmedian(train)
+
+
+def picked_by_a_mask(train, validation, degree, lams):
+    models = [pl.Ridge(degree, lam).fit(train.X, train.y) for lam in lams]
+    errors = np.array([pl.mse(validation.y, model.predict(validation.X)) for model in models])
+    return lams[errors == errors.min()][0]
+
+
+def called_at(limit):
+    def clear_winner(y, a, b):
+        d = (y - a) ** 2 - (y - b) ** 2
+        clear = abs(d.mean()) > limit(len(d)) * d.std(ddof=1) / np.sqrt(len(d))
+        return np.where(clear, np.where(d.mean() < 0, "a", "b"), "neither")
+
+    return clear_winner
+
+
+def library_ridge(readings, y, lam):
+    model = pl.Ridge(lam=lam, standardize=False).fit(readings, y)
+    return np.append(model.intercept_, model.coef_)
+
+
+UNFORESEEN = None  # It must not be taken for any of the known mistakes.
 NEAR_MISSES = [
     (start.cheapest, lowest_never_updated, "first shop's"),
     (scoring.fair_comparison, judged_by(lambda r: np.linalg.norm(r) / len(r)), "after the root"),
@@ -106,6 +144,35 @@ NEAR_MISSES = [
     (descent.epoch, epoch_with(descent.mse_gradient, evened_out), "array_split"),
     (grid_search.one_standard_error, lambda lams, m, se: lams[np.argmin(m + se)], UNFORESEEN),
     (grid_search.one_standard_error, lambda lams, m, se: max(lams[m <= min(m + se)]), "lowest sum"),
+    (lasso.sensors, lambda powers, w: np.flatnonzero(w @ powers == 0), "can cancel"),
+    (lasso.sensors, lambda powers, w: np.flatnonzero(w @ (powers > 0) == 0), UNFORESEEN),
+    (lasso.sensors, lambda powers, w: np.where(abs(w) @ powers == 0), "in a tuple"),
+    (lasso.stability, kept_above(0.01), "A tiny weight"),
+    (
+        cross_validation.new_patients,
+        lambda age, y, patient: pl.cross_validate(pl.LeastSquares(2), age, y, age).mse,
+        "one *age*",
+    ),
+    (
+        capstone.new_batches,
+        lambda x, y, batch: capstone.degree_for_new_batches(x, y, batch=x),
+        UNFORESEEN,
+    ),
+    (messy.gaps, flagged_by_value, "a real value can equal it"),
+    (uncertainty.rivals, called_at(lambda n: 1.96), "1.96"),
+    (uncertainty.rivals, called_at(lambda n: 1.9), UNFORESEEN),
+    (uncertainty.rivals, called_at(lambda n: 2 * np.sqrt(n / (n - 1))), UNFORESEEN),
+    (scoring.rmse, pl.rmse, "without it"),
+    (scoring.rmse, lambda y, p: np.sqrt(pl.mse(y, p)), "without it"),
+    (scoring.r2, lambda y, p: pl.r2(y, p), "without it"),
+    (spaces.lowest, lambda X, y: pl.sse(y, X @ np.linalg.lstsq(X, y)[0]), "without it"),
+    (ridge.prediction, lambda X, y, new, lam: pl.Ridge(1, lam).fit(X, y).predict(new), "without"),
+    (ridge.greenhouse, library_ridge, "without it"),
+    (
+        cross_validation.baseline,
+        lambda y, fold: pl.cross_validate(pl.LeastSquares(0), y, y, fold).mse,
+        "without it",
+    ),
 ]
 RIGHT = [
     (scoring.fair_comparison, judged_by(lambda r: np.sqrt(r @ r / len(r)))),
@@ -117,13 +184,22 @@ RIGHT = [
     *[(descent.gradient, nudged(step)) for step in (1e-3, 1e-5, 1e-8)],
     *[(descent.epoch, epoch_with(nudged(step), in_order)) for step in (1e-3, 1e-5, 1e-8)],
     (grid_search.spacing, np.geomspace),
+    (scoring.fair_comparison, lambda a, b: np.where(np.mean(a**2) < np.mean(b**2), "a", "b")),
+    (overfitting.diagnosis, diagnosed_among(range(7), lambda y, p: -pl.r2(y, p))),
+    (ridge.tuning, picked_by_a_mask),
+    (lasso.stability, kept_above(1e-8)),
+    (uncertainty.rivals, called_at(lambda n: 2)),
 ]
 
 
 @pytest.mark.parametrize(("exercise", "attempt", "words"), NEAR_MISSES)
 def test_a_near_miss_fails_and_is_told_only_what_is_true(exercise, attempt, words):
     verdict = exercise.check(attempt)
-    assert verdict.state == "failed" and words in verdict.message
+    assert verdict.state == "failed"
+    if words is UNFORESEEN:
+        assert verdict.message not in exercise.mistakes
+    else:
+        assert words in verdict.message
 
 
 @pytest.mark.parametrize(("exercise", "attempt"), RIGHT)

@@ -10,6 +10,7 @@ from polylearn import web
 from polylearn.practice import Exercise, Question, Quiz
 from polylearn.practice._engine import time_limit
 from polylearn.practice._engine.answers import same
+from polylearn.practice._engine.habits import habits
 from polylearn.practice._engine.writing import pasteable, source_of
 from polylearn.practice.scoring import rmse
 from polylearn.practice.start import centring
@@ -66,13 +67,13 @@ def only_for_three(y, predicted):
         (lambda y, p: np.array([pl.rmse(y, p)]), "of one entry"),
         (lambda y, p: round(pl.rmse(y, p), 2), "rounded"),
         (lambda y, p: round(pl.rmse(y, p)), "rounded"),
-        (lambda y, p: 2, "differs"),  # The first answer, 2.16, would round to this.
+        (lambda y, p: 2, "same answer whatever"),  # The first answer, 2.16, would round to this.
         (lambda y, p: f"{pl.rmse(y, p)}", "text"),
         (lambda y, p: pl.LeastSquares().fit(p, y), "a model"),
         (lambda y, p: pl.cross_validate(pl.Ridge(), y, p, folds=3), "`.mse`"),
         (lambda y, p: (y - p).std, "function `std` itself"),
         (lambda y, p: np.nan, "`nan`"),
-        (lambda y, p: 10**400, "differs"),
+        (lambda y, p: 10**400, "never uses `y` or `p`"),
         (lambda y, p: sys.exit(), "an error"),
         (lambda y, p: (y - p).mean ** 2, "needs its brackets"),
         (lambda y, p: pl.Ridge().fit(p, y)(p), "`model.predict(x)`"),
@@ -91,6 +92,55 @@ def only_for_three(y, predicted):
 def test_a_wrong_kind_of_answer_is_named(attempt, words):
     verdict = rmse.check(attempt)
     assert verdict.state == "failed" and words in verdict.message
+
+
+def summary(table):
+    return table.mean(axis=0), (table > 0).all(axis=1)
+
+
+def stops_early(table):
+    for row in table:
+        return row, row > 0
+
+
+def spoilt(first=lambda x: x, second=lambda x: x):
+    return lambda table: (first(summary(table)[0]), second(summary(table)[1]))
+
+
+@pytest.mark.parametrize(
+    ("attempt", "words"),
+    [
+        (spoilt(first=np.negative), "first part of your answer is off. The size is right, and"),
+        (spoilt(first=np.abs), "sign has been dropped"),
+        (spoilt(first=np.square), "the square of"),
+        (spoilt(first=np.sort), "wrong order"),
+        (spoilt(first=lambda x: 3 * x), "3 times"),
+        (spoilt(first=lambda x: x - 2), "too low by 2"),
+        (spoilt(first=lambda x: x * x.std()), "right proportions"),
+        (spoilt(first=lambda x: np.append(0, x[1:])), "Only your first entry"),
+        (spoilt(first=np.mean), "Look at part 1. Your answer is a single number"),
+        (spoilt(second=np.logical_not), "second part of your answer is off. That is the opposite"),
+        (lambda table: (table.mean(axis=0), (table > 0).any(axis=1)), "too much through"),
+        (lambda table: summary(table)[::-1], "reverse order"),
+        (lambda table: summary(table - table.mean()), "add `axis=0`"),
+        (lambda table: summary(table / np.std(table)), "add `axis=0`"),
+        (lambda table: summary(table ^ 2), "`^` is not a power"),
+        (stops_early, "first turn"),
+    ],
+)
+def test_what_wrong_answers_have_in_common_is_named(attempt, words):
+    exercise = Exercise(summary, list, [], "", random_case=lambda rng: (rng.normal(1, 2, (4, 4)),))
+    assert words in exercise.check(attempt).message
+
+
+def test_sound_code_draws_no_remark():
+    def sound(table):
+        total = 0
+        for row in table:
+            total += row.mean() + table.mean(0) + np.mean(table, axis=0) ** 2
+        return [total + np.sum(table**2) for _ in range(2)]
+
+    assert habits(sound, (np.ones((2, 2)),)) == []
 
 
 @pytest.mark.parametrize(

@@ -9,6 +9,8 @@ from numpy.polynomial import Polynomial
 
 def same(answer: Any, expected: Any, tolerance: float) -> bool:
     """Whether two answers agree, whatever mix of lists, tuples and arrays holds them."""
+    if isinstance(answer, np.ndarray) and answer.ndim == 0:  # as `np.where` gives for one choice
+        answer = answer.item()
     if isinstance(expected, str):
         return isinstance(answer, str) and answer.strip().casefold() == expected.casefold()
     if isinstance(expected, Polynomial):

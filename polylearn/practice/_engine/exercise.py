@@ -4,14 +4,14 @@ import contextlib
 import dis
 import inspect
 import warnings
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from functools import cache, cached_property
-from typing import Any
 
 import numpy as np
 
-from polylearn.practice._engine.symptoms import borrowed, crash, symptom
+from polylearn.practice._engine.habits import calls_library, habits
+from polylearn.practice._engine.symptoms import UNEXPLAINED, crash, symptom
 from polylearn.practice._engine.time_limit import TimeUp
 from polylearn.practice._engine.trial import Case, Function, Trial, run
 from polylearn.practice._engine.verdict import State, Verdict
@@ -25,6 +25,10 @@ UNREPAIRED = (
     "Find it and mend it."
 )
 NOT_A_FUNCTION = "Give `check` the function itself: its name, with no brackets after it."
+BY_THE_LIBRARY = (
+    "Those answers are right, but `pl` worked them out, and this exercise is to do without it. "
+    "Write the steps yourself, in NumPy."
+)
 ENDLESS = (
     "Your function ran for about five seconds on this input, so it was stopped. The task "
     "needs far less. If it has a loop that never ends, see that each turn changes what is tested."
@@ -44,6 +48,7 @@ class Exercise:
     ``random_case(rng)`` makes one more, and is called ``draws`` times with a seeded generator.
     ``hints`` rise from a nudge to nearly the answer, and ``takeaway`` greets a right one. Where
     many answers are right, ``essence(answer, *arguments)`` boils one down to what must agree.
+    With ``numpy_only``, an answer that calls the library does not pass.
     """
 
     solution: Function
@@ -56,6 +61,7 @@ class Exercise:
     _: KW_ONLY
     random_case: Callable[[np.random.Generator], Case] | None = None
     draws: int = 40
+    numpy_only: bool = False
     starting_code: Function | None = None
 
     def mistake(self, explanation: str) -> Callable[[Function], Function]:
@@ -84,6 +90,8 @@ class Exercise:
                 return self._verdict("waiting", INVITATION)
             position = self._first_difference(trials, self._expected)
             if position is None:
+                if self.numpy_only and calls_library(attempt, self._cases[0]):
+                    return self._verdict("failed", BY_THE_LIBRARY)
                 return self._verdict("passed", self.takeaway)
             state, message = self._diagnosis(attempt, trials, position)
             trial = trials(position)
@@ -130,13 +138,17 @@ class Exercise:
         for explanation, wrong in self.mistakes.items():
             if self._behaves_like(trials, wrong, failure):
                 return "failed", explanation
+        return "failed", self._description(attempt, trials, failure)
 
-        def pairs() -> Iterator[tuple[Any, Any]]:
-            return ((trials(i).answer, self._expected(i).answer) for i in range(len(self._cases)))
-
-        trial, wanted = trials(failure), self._expected(failure).answer
-        seen = crash(trial.error) if trial.error else symptom(trial.answer, wanted, pairs)
-        return "failed", f"{seen} {borrowed(attempt)}".strip()
+    def _description(self, attempt: Function, trials: Trials, failure: int) -> str:
+        trial = trials(failure)
+        if trial.error:
+            seen = crash(trial.error)
+        else:
+            pairs = [(trials(i).answer, self._expected(i).answer) for i in range(len(self._cases))]
+            seen = symptom(*pairs[failure], pairs, self.tolerance)
+        remarks = [seen, *habits(attempt, self._cases[failure])]
+        return " ".join(remarks).strip() or UNEXPLAINED
 
     def _verdict(self, state: State, message: str, code: str = "", evidence: str = "") -> Verdict:
         return Verdict(state, message, evidence, self.hints, self._source, code)

@@ -14,7 +14,7 @@ def _markdown() -> "MarkdownIt":
     # Loaded on first display, so that checking an answer needs NumPy alone.
     from markdown_it import MarkdownIt
 
-    return MarkdownIt("commonmark", {"html": False})
+    return MarkdownIt("commonmark", {"html": False}).enable("table")
 
 
 def paragraphs(text: str) -> str:

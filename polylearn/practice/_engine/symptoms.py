@@ -1,19 +1,15 @@
 """What can be said of a wrong answer that is none of the known mistakes."""
 
-import dis
-import inspect
 import re
-from collections.abc import Callable, Iterator
 from numbers import Real
-from types import CodeType
 from typing import Any
 
 import numpy as np
 
 from polylearn.practice._engine.answers import numbers
+from polylearn.practice._engine.patterns import Pairs, pattern
 
-Pairs = Callable[[], Iterator[tuple[Any, Any]]]
-
+UNEXPLAINED = "Your answer differs on this input. Follow your steps on it, printing as you go."
 USUAL_CAUSES = {
     "'(builtin_function_or_)?method'": "A method such as `.mean` needs its brackets: `.mean()`.",
     "'(LeastSquares|Ridge|Lasso|GradientDescent)' object is not callable": (
@@ -25,6 +21,10 @@ USUAL_CAUSES = {
     ),
     "are valid indices": "Square brackets take a position, as `argmin` gives, and not a value.",
     r"stack\(\) takes": "Put the columns in one list: `np.column_stack([a, b])`.",
+    "only integer scalar arrays|list indices must be": (
+        "A list cannot be picked from by a mask or by several positions. `np.array` converts it."
+    ),
+    "is out of bounds|index out of range": "Positions count from 0, and stop short of the length.",
     "is not defined": "Check the spelling. NumPy's names need `np.`, and text needs quotes.",
     "truth value of an array": (
         "`if`, `and`, `or` and `a < b < c` need a single True or False, and were given an array. "
@@ -42,50 +42,22 @@ USUAL_CAUSES = {
 }
 
 
-def symptom(answer: Any, expected: Any, pairs: Pairs) -> str:
-    """Describe a wrong answer. ``pairs()`` gives the answer and the right one for every case."""
+def symptom(answer: Any, expected: Any, pairs: Pairs, tolerance: float) -> str:
+    """Describe a wrong answer, if anything can be said. ``pairs`` has those of every case."""
     if answer is None or answer is ...:
-        if any(given is not answer for given, _ in pairs()):
+        if any(given is not answer for given, _ in pairs):
             return (
                 "Your function answers some inputs, and gave back nothing for this one. Follow "
                 "it through your `if`s and loops: every route needs to end in a `return`."
             )
         return "Your function gave back nothing. It needs a `return`; printing is not enough."
-    if message := wrong_form(answer, expected):
-        return message
-    for places in range(9):
-        if all(_is_rounding(given, wanted, places) for given, wanted in pairs()):
-            return "That is the right answer, rounded. Keep every digit: round only to print."
-    return "Your answer differs on this input. Follow your steps on it, printing as you go."
+    return wrong_form(answer, expected) or pattern(pairs, tolerance)
 
 
 def crash(error: BaseException) -> str:
     """Say that the function stopped, and what Python's words usually mean."""
     advice = (meaning for words, meaning in USUAL_CAUSES.items() if re.search(words, str(error)))
     return f"Your function stopped with an error on this input. {next(advice, '')}".strip()
-
-
-def borrowed(function: Callable[..., Any]) -> str:
-    """Name the notebook's data that a function reads. Code copied from a lesson often does."""
-    if not inspect.isfunction(function):
-        return ""
-    notebook = function.__globals__
-    read = {name: notebook[name] for name in _globals_read(function.__code__) if name in notebook}
-    data = [f"`{name}`" for name, v in read.items() if not (callable(v) or inspect.ismodule(v))]
-    if not data:
-        return ""
-    return (
-        f"Your code takes {' and '.join(data)} from elsewhere in the notebook, whatever the input. "
-        "Did you mean to use the function's own arguments or variables?"
-    )
-
-
-def _globals_read(code: CodeType) -> Iterator[str]:
-    for step in dis.get_instructions(code):
-        if step.opname == "LOAD_GLOBAL":
-            yield step.argval
-        elif isinstance(step.argval, CodeType):  # a comprehension, or a function within
-            yield from _globals_read(step.argval)
 
 
 def wrong_form(answer: Any, expected: Any) -> str:
@@ -106,6 +78,8 @@ def _wrong_kind(answer: Any, expected: Any) -> str:
         for score in "mse", "best_mse":
             if hasattr(answer, score):
                 return f"That is a whole report. Take a number out of it, such as its `.{score}`."
+    if isinstance(answer, tuple) and [type(part) for part in answer] == [np.ndarray]:
+        return "Your array is wrapped in a tuple, as `np.where` wraps it. Take it out, with `[0]`."
     if callable(answer) and hasattr(answer, "__name__"):
         return f"That is the function `{answer.__name__}` itself. Call it, with brackets."
     return ""
@@ -114,7 +88,8 @@ def _wrong_kind(answer: Any, expected: Any) -> str:
 def _wrong_size(answer: Any, expected: Any) -> str:
     if isinstance(expected, tuple):
         if isinstance(answer, tuple | list) and len(answer) == len(expected):
-            return next(filter(None, map(_wrong_size, answer, expected)), "")
+            faults = enumerate(map(_wrong_size, answer, expected), 1)
+            return next((f"Look at part {part}. {fault}" for part, fault in faults if fault), "")
         return f"The answer has {len(expected)} parts. Return them with commas between them."
     try:
         given, wanted = numbers(answer), numbers(expected)
@@ -127,21 +102,12 @@ def _wrong_size(answer: Any, expected: Any) -> str:
     if given.ndim == wanted.ndim == 1:
         return f"Your answer has length {len(given)}, and it should have length {len(wanted)}."
     if given.ndim == 0:
-        return f"Your answer is a single number, and it should be an array of {wanted.size}."
+        return (
+            f"Your answer is a single number, and it should be an array of {wanted.size}. Does a "
+            "`mean`, `sum` or `all` need an `axis`? 0 keeps the columns apart, and 1 the rows."
+        )
     if wanted.ndim > 0:
         return f"Your answer has shape {given.shape}, and it should have shape {wanted.shape}."
     if given.size == 1:
         return "That is an array or list of one entry. Take the number out of it, with `[0]`."
     return f"Your answer has {given.size} entries, and it should be a single number."
-
-
-def _is_rounding(answer: Any, expected: Any, places: int) -> bool:
-    try:
-        given, wanted = numbers(answer), numbers(expected)
-    except (TypeError, ValueError, OverflowError):
-        return False
-    return (
-        given.shape == wanted.shape
-        and np.allclose(given, given.round(places), rtol=1e-13, atol=0)
-        and np.allclose(given, wanted, rtol=1e-13, atol=0.5 / 10**places)
-    )

@@ -43,13 +43,15 @@ class Verdict:
         html = paragraphs(f"**{HEADINGS[state]}** {HOW_TO_RUN if in_book() else self.message}")
         if self.evidence and not in_book():
             html += f'<pre class="pl-call" tabindex="0">{escape(self.call)}</pre>'
-            html += f'<pre class="pl-evidence" tabindex="0">{escape(self.evidence)}</pre>'
+            # A block for each line, so that a long one wraps under its own label.
+            lines = "".join(f"<span>{escape(line)}\n</span>" for line in self.evidence.splitlines())
+            html += f'<pre class="pl-evidence" tabindex="0">{lines}</pre>'
         if state != "passed":
             for number, hint in enumerate(self.hints, 1):
                 html += _folded(f"Hint {number} of {len(self.hints)}", paragraphs(hint))
         if self.solution and solutions_shown():
             title = "Compare with our solution" if state == "passed" else "Solution"
-            html += _folded(title, f"<pre>{escape(self.solution)}</pre>")
+            html += _folded(title, f'<pre tabindex="0">{escape(self.solution)}</pre>')
         return styled(f'<div class="pl-check pl-{state}">{html}</div>')
 
 

@@ -11,10 +11,11 @@ from typing import IO, NamedTuple
 LARGEST = 20_000_000  # bytes in one hand-in, which is room for a few hundred pictures
 MOST_IN_OWN_ZIP = 100
 
-# What systems and editors leave lying about, the handout's tables, and Blackboard's receipts.
+# What systems and editors leave lying about, the handout's tables, and what the platforms add.
 CLUTTER = re.compile(
     r"(^|/)(\.(ipynb_checkpoints|git|venv)/|\._|\.DS_Store$|__MACOSX/|Thumbs\.db$|desktop\.ini$)"
     r"|\.tables$|_attempt_\d{4}(-\d\d){5}\.txt$"
+    r"|(^|/)index\.html$|(^|[/_])onlinetext\.html$|_\d+_(text|link)\.html$"
 )
 
 

@@ -16,9 +16,14 @@ from polylearn._support.files import write_whole
 from polylearn._support.progress import progress
 from polylearn.classroom import formats, scheme, tables
 from polylearn.classroom.formats import Record
+from polylearn.classroom.leaks import leaking_column
 from polylearn.classroom.notebooks import notebook
 from polylearn.classroom.roster import Roster
-from polylearn.classroom.source import Source, faults_placed
+from polylearn.classroom.source import Source
+
+GITIGNORE = b"# Students' records, and the key.\n*\n"
+# If tables are drawn from one pool of rows, so many of them will show it.
+COMPARED_FOR_LEAKS = 40
 
 
 class Changes(NamedTuple):
@@ -65,7 +70,7 @@ class Folder:
         listed = {tables.plain_id(student.id): student for student in class_list.students}
         unlisted, entries = [id_ for id_ in known if id_ not in listed], []
         # The fits are tiny: on a busy machine, threads would only wait for each other.
-        with faults_placed(source.path), threadpool_limits(1):
+        with threadpool_limits(1), source.running():
             for id_ in progress([*unlisted, *listed], "Drawing"):
                 if (entry := known.get(id_)) is None:
                     packed, entry = scheme.draw_fairly(source.assignment, _generator(key, id_))
@@ -73,8 +78,19 @@ class Folder:
                 elif mended:
                     entry |= scheme.solve(source.assignment, _tables_of(entry), entry["truth"])
                 if student := listed.get(id_):
-                    entry |= {"id": student.id, "name": student.name or entry.get("name", "")}
+                    update_entry(entry, student._asdict())
                 entries.append(entry)
+        # A class that has its tables already is past helping, and must still take late students.
+        if (
+            len(entries) > len(known)
+            and (column := _leak(entries))
+            and not _leak([*known.values()])
+        ):
+            raise ValueError(
+                f"One student's hidden targets are in another's `data`, under {column!r}, so they "
+                "could be looked up. If the rows come from one real table, set some aside for "
+                "`new` before drawing, and give none of those to anyone as `data`."
+            )
         roster = formats.stamped(
             "roster",
             title=source.assignment.title,
@@ -83,7 +99,7 @@ class Folder:
             tasks=tasks,
             students=entries,
         )
-        self._write(source, key, roster, mended)
+        self._write(source, key, roster, renewed=mended or not before)
         return Changes(len(entries) - len(known), len(known), len(unlisted), mended)
 
     def _check_mending(self, source: Source, before: list[Record], tasks: list[Record]) -> None:
@@ -99,7 +115,7 @@ class Folder:
                 "changed in kind. Undo that, or set the assignment in a new folder."
             )
 
-    def _write(self, source: Source, key: Record, roster: Record, mended: bool) -> None:
+    def _write(self, source: Source, key: Record, roster: Record, renewed: bool) -> None:
         name = key["name"] + tables.SUFFIX
         about = {"assignment": key["assignment"], "forms": [t["form"] for t in roster["tasks"]]}
         entries = progress(roster["students"], "Sealing")
@@ -111,19 +127,34 @@ class Folder:
             self.handout / f"{key['name']}.ipynb": notebook(source, name, solved=False),
         }
         # Adding a student leaves alone any notes that the instructor has put in the notebooks.
-        files |= {path: text for path, text in texts.items() if mended or not path.exists()}
-        files[self.private / "roster.json"] = json.dumps(
-            roster
-        ).encode()  # last: it says all is done
+        files |= {path: text for path, text in texts.items() if renewed or not path.exists()}
+        key_file, roster_file = self.private / "key.json", self.private / "roster.json"
+        for name_there, path in source.data_files().items():
+            if (copy := self.private / name_there) in (*files, *texts, key_file, roster_file):
+                raise ValueError(f"{path} cannot be kept in private/ by that name. Rename it.")
+            files[copy] = path.read_bytes()
+        files[roster_file] = json.dumps(roster).encode()  # last: it says that all is done
 
-        self.handout.mkdir(parents=True, exist_ok=True)
+        self.path.mkdir(parents=True, exist_ok=True)
         self.private.mkdir(mode=0o700, exist_ok=True)
         if not self.is_set():
-            write_whole(self.path / ".gitignore", b"# Students' records, and the key.\n*\n")
-            with (self.private / "key.json").open("x", encoding="utf-8") as file:
-                json.dump(key, file, indent=1)
+            write_whole(self.path / ".gitignore", GITIGNORE)
+            write_whole(key_file, json.dumps(key, indent=1).encode())
         for path, content in files.items():
+            path.parent.mkdir(parents=True, exist_ok=True)
             write_whole(path, content)
+
+
+def update_entry(entry: Record, details: Record) -> None:
+    """Take what a newer list says of a student, and keep what it leaves out."""
+    aliases = entry.get("aliases", {}) | details["aliases"]
+    entry |= {name: value for name, value in details.items() if value != "" or name not in entry}
+    entry["aliases"] = aliases
+
+
+def _leak(entries: list[Record]) -> str:
+    drawn = ((tables.unpack(_tables_of(e)), e["truth"]) for e in entries[-COMPARED_FOR_LEAKS:])
+    return leaking_column((data, new, truth) for (data, new), truth in drawn)
 
 
 def _new_key(source: Source) -> Record:

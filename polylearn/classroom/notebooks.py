@@ -46,28 +46,32 @@ def notebook(source: Source, tables: str, solved: bool) -> bytes:
     assignment = source.assignment
     opening = f"# {assignment.title}\n\n{inspect.cleandoc(assignment.introduction)}"
     cells = [
-        _cell("markdown", "introduction", opening),
-        _cell("markdown", "how", HOW),
-        _cell("code", "student", FIRST_CELL.format(tables=tables)),
+        cell("markdown", "introduction", opening),
+        cell("markdown", "how", HOW),
+        cell("code", "student", FIRST_CELL.format(tables=tables)),
     ]
     workings = _workings(source)
     for number, task in enumerate(assignment.tasks, 1):
         code = f"homework.answer({number}, ...)"
         if solved:
             code = next(workings) + code.replace("...", f"{task.solution.__name__}(data, new)")
-        cells.append(_cell("markdown", f"question-{number}", _question(number, task)))
-        cells.append(_cell("code", f"task-{number}", code))
-    cells.append(_cell("markdown", "handing-in", HANDING_IN))
-    cells.append(_cell("code", "hand-in", "homework.hand_in()"))
+        cells.append(cell("markdown", f"question-{number}", _question(number, task)))
+        cells.append(cell("code", f"task-{number}", code))
+    cells.append(cell("markdown", "handing-in", HANDING_IN))
+    cells.append(cell("code", "hand-in", "homework.hand_in()"))
+    return whole(cells)
+
+
+def whole(cells: list[Record]) -> bytes:
     metadata = {"kernelspec": KERNEL, "language_info": {"name": "python"}}
     # Written without nbformat, which takes longer to import than a class takes to mark.
-    whole = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
-    return json.dumps(whole, indent=1, sort_keys=True, ensure_ascii=False).encode()
+    content = {"cells": cells, "metadata": metadata, "nbformat": 4, "nbformat_minor": 5}
+    return json.dumps(content, indent=1, sort_keys=True, ensure_ascii=False).encode()
 
 
-def _cell(kind: str, id_: str, text: str) -> Record:
-    cell = {"cell_type": kind, "id": id_, "metadata": {}, "source": text.splitlines(keepends=True)}
-    return cell | {"execution_count": None, "outputs": []} if kind == "code" else cell
+def cell(kind: str, id_: str, text: str) -> Record:
+    plain = {"cell_type": kind, "id": id_, "metadata": {}, "source": text.splitlines(keepends=True)}
+    return plain | {"execution_count": None, "outputs": []} if kind == "code" else plain
 
 
 def _question(number: int, task: Task) -> str:

@@ -79,7 +79,10 @@ def mark_task(task: Record, expected: list[Any], truth: list[float], answer: Any
     try:
         answer = form.read(answer, len(truth))
     except ValueError:
-        return Mark(0, UNANSWERED)
+        ours = (
+            "Our RMSE on the new rows was" if form.kind == "predictions" else "For your table it is"
+        )
+        return Mark(0, UNANSWERED, f"{ours} {in_brief(right)}.")
     if form.kind == "predictions":
         answer = _rmse(truth, answer)
         # No constant does better than the truth's own mean, so none earns anything.

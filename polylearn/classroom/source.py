@@ -1,9 +1,13 @@
-"""An assignment's one file: finding it, running it, and placing its faults."""
+"""An assignment's one file: finding it, running it, noting its data, and placing its faults."""
 
+import os
+import re
+import sys
 import traceback
 from collections.abc import Iterator
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import chdir, contextmanager
+from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -13,6 +17,9 @@ SHIPPED = {
     path.stem.replace("_", "-"): path
     for path in sorted((Path(__file__).parent / "assignments").glob("[!_]*.py"))
 }
+QUOTED = re.compile(r"""["']([\w][\w ./-]*\.\w+)["']""")
+
+_listeners: list[set[Path]] = []
 
 
 @dataclass
@@ -20,7 +27,34 @@ class Source:
     path: Path
     name: str
     text: str
-    assignment: Assignment
+    assignment: Assignment = field(init=False)
+    opened: set[Path] = field(default_factory=set, init=False)
+
+    @contextmanager
+    def running(self) -> Iterator[None]:
+        """For any of the author's code. A file that it names is looked for beside it first."""
+        home = self.path.parent
+        is_beside = any(os.path.isfile(home / name) for name in QUOTED.findall(self.text))  # noqa: PTH113
+        _listen_for_files()
+        _listeners.append(self.opened)
+        try:
+            with faults_placed(self.path), chdir(home if is_beside else Path.cwd()):
+                yield
+        finally:
+            _listeners.pop()
+
+    def data_files(self) -> dict[Path, Path]:
+        """The files that its code has read, each under the path that it has from the source."""
+        home, files = self.path.parent, {}
+        libraries = [Path(sys.prefix), Path(sys.base_prefix), Path(__file__).parents[1]]
+        for path in sorted(self.opened):
+            is_code = path.suffix in (".py", ".pyc") or any(map(path.is_relative_to, libraries))
+            if path.is_file() and not is_code:
+                if path.is_relative_to(home):
+                    files[path.relative_to(home)] = path
+                elif path.name in self.text:
+                    files[Path(path.name)] = path
+        return files
 
 
 def load(name_or_file: str) -> Source:
@@ -29,13 +63,31 @@ def load(name_or_file: str) -> Source:
     if path.suffix != ".py" or not path.is_file():
         raise ValueError(f"{name_or_file} is no .py file, and none of {', '.join(SHIPPED)}.")
     text = path.read_text(encoding="utf-8-sig")
-    names: dict[str, Any] = {"__name__": __name__, "__file__": str(path)}
-    with faults_placed(path):
-        exec(compile(text, path, "exec"), names)
+    source = Source(_whole(path), path.stem.replace("_", "-"), text)
+    names: dict[str, Any] = {"__name__": __name__, "__file__": str(source.path)}
+    with source.running():
+        exec(compile(text, source.path, "exec"), names)
     found = [value for value in names.values() if isinstance(value, Assignment)]
     if len(found) != 1 or not found[0].tasks:
         raise ValueError(f"{path} must make one Assignment, with at least one task.")
-    return Source(path, path.stem.replace("_", "-"), text, found[0])
+    source.assignment = found[0]
+    return source
+
+
+@cache
+def _listen_for_files() -> None:
+    """Python announces each file that it opens, whichever library asks. The hook stays."""
+
+    def hear(event: str, details: tuple[Any, ...]) -> None:
+        if event == "open" and _listeners and not isinstance(details[0], int):
+            _listeners[-1].add(_whole(Path(os.fsdecode(details[0]))))
+
+    sys.addaudithook(hear)
+
+
+def _whole(path: Path) -> Path:
+    """The path from the root. A link to a file keeps its own name."""
+    return path.parent.resolve() / path.name
 
 
 @contextmanager

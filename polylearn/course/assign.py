@@ -3,7 +3,7 @@
 from argparse import ArgumentParser, Namespace
 from pathlib import Path
 
-from polylearn.classroom.folder import Folder
+from polylearn.classroom.folder import GITIGNORE, Folder
 from polylearn.classroom.roster import read_roster
 from polylearn.classroom.source import SHIPPED, load
 from polylearn.course.edition import PACKAGE
@@ -24,12 +24,13 @@ def add_arguments(parser: ArgumentParser) -> None:
 
 def run(given: Namespace) -> None:
     folder, roster_file = Folder(given.folder.expanduser()), given.roster.expanduser()
-    source = load(given.assignment)
+    source = load(_edition_in_use(given.assignment, folder))
     last_time = folder.roster_so_far.get("id_column", "")
-    enrolled = [student["id"] for student in folder.roster_so_far.get("students", [])]
+    enrolled = {each["id"]: each["name"] for each in folder.roster_so_far.get("students", [])}
     roster = read_roster(roster_file, given.id_column, given.name_column, last_time, enrolled)
     if not folder.is_set():
-        check_place(folder.path.resolve(), {roster_file.resolve(), source.path.resolve()})
+        own_files = [roster_file, source.path, *source.data_files().values()]
+        check_place(folder.path.resolve(), {path.resolve() for path in own_files})
     changes = folder.assign(source, roster)
 
     print(f"{source.assignment.title}: the class now numbers {changes.added + changes.kept}.")
@@ -48,6 +49,12 @@ def run(given: Namespace) -> None:
     )
 
 
+def _edition_in_use(assignment: str, folder: Folder) -> str:
+    """An update may change a shipped assignment. A class that has it keeps its own copy."""
+    is_set = assignment in SHIPPED and folder.roster_so_far and folder.source.exists()
+    return str(folder.source) if is_set and folder.read("key")["name"] == assignment else assignment
+
+
 def check_place(folder: Path, own_files: set[Path]) -> None:
     courses = [parent for parent in folder.parents if (parent / "_toc.yml").exists()]
     published = [PACKAGE, *(course / name for course in courses for name in PUBLISHED)]
@@ -56,5 +63,12 @@ def check_place(folder: Path, own_files: set[Path]) -> None:
             f"{place} is published, and the key would be too. Name a folder elsewhere."
         )
     # Git is told to ignore the whole folder, which must not hide other work.
-    if folder.exists() and {p for p in folder.iterdir() if p.name != ".DS_Store"} - own_files:
+    if not all(path in own_files or _is_scrap(path) for path in folder.rglob("*")):
         raise ValueError(f"{folder} holds other files, and no private/key.json. Name a new folder.")
+
+
+def _is_scrap(path: Path) -> bool:
+    """Whether it is only what Finder leaves, or a run that was stopped before it wrote the key."""
+    if path.name == ".gitignore":
+        return path.read_bytes() == GITIGNORE
+    return path.is_dir() or path.name == ".DS_Store" or path.match(".*.part")

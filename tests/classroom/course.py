@@ -25,9 +25,12 @@ class Course:
         self.tray.mkdir()
 
     def assign(self, names=NAMES, source=None):
-        roster = self.home / "class.csv"
-        with roster.open("w", encoding="utf-8", newline="") as file:
-            csv.writer(file).writerows([("id", "name"), *names.items()])
+        """`names` go by ID, or are the path of a roster."""
+        roster = names
+        if isinstance(names, dict):
+            roster = self.home / "class.csv"
+            with roster.open("w", encoding="utf-8", newline="") as file:
+                csv.writer(file).writerows([("id", "name"), *names.items()])
         main(["assign", str(source or self.source), str(self.folder), "--roster", str(roster)])
 
     def open(self, student):

@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 from threadpoolctl import threadpool_limits
 
 from polylearn._support.kernels import encryption
+from polylearn.classroom import folder
 from polylearn.course.cli import main
 from tests.classroom.course import KETTLES, NAMES, Course
 from tests.course.shipped import ROOT
@@ -19,8 +20,8 @@ from tests.course.shipped import ROOT
 END = KETTLES.splitlines()[-1]
 
 
-def snapshot(folder):
-    return {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+def snapshot(place):
+    return {path: path.read_bytes() for path in place.rglob("*") if path.is_file()}
 
 
 def test_the_guides_solution_earns_full_marks_in_a_real_kernel(course):
@@ -147,6 +148,85 @@ def test_a_lost_or_damaged_key_is_not_replaced(course):
     key.unlink()
     with pytest.raises(SystemExit, match=r"no private/key\.json"):
         course.assign()
+
+
+@pytest.mark.parametrize("written", range(8))
+def test_an_interrupted_assign_can_be_run_again(tmp_path, monkeypatch, written):
+    course, turns, usual = Course(tmp_path), iter(range(written)), folder.write_whole
+
+    def until_killed(path, content):
+        if next(turns, None) is None:
+            path.with_name(".0f.part").write_bytes(content[:9])
+            raise KeyboardInterrupt
+        usual(path, content)
+
+    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+        patched.setattr(folder, "write_whole", until_killed)
+        course.assign({"007": "Ada"})
+    course.source.write_text(KETTLES.replace("Homework: kettles", "Retitled"), encoding="utf-8")
+    course.assign({"007": "Ada"})
+    course.hand_in("a.ipynb", "007")
+    assert course.mark()["007"]["total"] == "6"
+    assert b"Retitled" in (course.folder / "handout/kettles.ipynb").read_bytes()
+
+
+def with_draw(course, *lines):
+    """Give the guide's assignment other `litres` and `seconds`."""
+    body = "".join(f"    {line}\n" for line in lines)
+    source = KETTLES.replace("    data = {", f"{body}    data = {{")
+    course.source.write_text(f"from pathlib import Path\n{source}", encoding="utf-8")
+
+
+@pytest.mark.parametrize("path", ['"data/offsets.csv"', 'Path(__file__).parent / "data" / NAME'])
+def test_an_assignments_data_is_kept_so_that_private_alone_restores_it(tmp_path, path):
+    course = Course(tmp_path)
+    (tmp_path / "data").mkdir()
+    (tmp_path / "data/offsets.csv").write_text("5\n", encoding="utf-8")
+    with_draw(course, 'NAME = "offsets" + ".csv"', f"seconds += np.loadtxt({path})")
+    course.assign({"007": "Ada"})
+    assert not list(course.folder.glob("handout/**/*.csv"))
+
+    restored = tmp_path / "restored"
+    shutil.copytree(course.folder / "private", restored / "private")
+    shutil.rmtree(tmp_path / "data")
+    course.folder = restored
+    course.assign({"9": "Late"}, source=restored / "private/assignment.py")
+    assert course.open("9").data and course.open("007").data
+
+
+REAL = "pool = np.random.default_rng(0); x = pool.uniform(0.2, 1.7, 300).round(1)"
+REAL += "; y = (200 * x + pool.normal(0, 30, 300)).round()"
+CLASS = dict.fromkeys(map(str, range(12)), "")
+
+
+def test_tables_that_hold_each_others_hidden_targets_are_refused(tmp_path):
+    course = Course(tmp_path)
+    with_draw(
+        course, REAL, "rows = rng.permutation(300)[:140]", "litres, seconds = x[rows], y[rows]"
+    )
+    with pytest.raises(SystemExit, match="hidden targets are in another's `data`, under 'seconds'"):
+        course.assign(CLASS)
+    assert not course.folder.exists()
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        [
+            REAL,
+            "rows = [*rng.permutation(200)[:40], *range(200, 300)]",
+            "litres, seconds = x[rows], y[rows]",
+        ],
+        ["litres = litres.round(1)", "seconds = (200 * litres + rng.normal(0, 8, 140)).round()"],
+        ["seconds = np.maximum(200 * litres + rng.normal(0, 8, 140), 120).round()"],
+    ],
+    ids=["set aside", "coincidences", "a floor"],
+)
+def test_tables_that_only_resemble_each_other_are_set(tmp_path, lines):
+    course = Course(tmp_path)
+    with_draw(course, *lines)
+    course.assign(CLASS)
+    assert course.open("11").data
 
 
 def test_tables_are_solved_on_one_thread(tmp_path):

@@ -3,7 +3,6 @@
 import io
 import json
 import shutil
-import time
 import zipfile
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from hypothesis import strategies as st
 from polylearn.classroom import files
 from polylearn.classroom.hand_ins import read_hand_ins
 from polylearn.classroom.scheme import mark_task
+from polylearn.classroom.senders import Sender
 from tests.classroom.course import NAMES, Course, answered, right_answers, saved
 
 VERSION_1 = Path(__file__).parent / "version-1"
@@ -34,7 +34,7 @@ def test_marks_come_in_roster_order_with_reasons_and_a_summary(course, capsys):
     marks = course.mark()
 
     assert list(marks) == list(NAMES)
-    assert ",".join(marks["7"]) == "id,name,task_1,task_2,task_3,total,out_of,status"
+    assert ",".join(marks["7"]).startswith("id,name,task_1,task_2,task_3,total,out_of,status,")
     assert list(map(outcome, marks.values())) == [
         ("marked", "6"),
         ("marked", "4"),
@@ -43,6 +43,7 @@ def test_marks_come_in_roster_order_with_reasons_and_a_summary(course, capsys):
     ]
     assert "litres for each second" in course.feedback("7")
     assert "litres for each second" not in course.feedback("007")
+    assert f"For your table it is {right_answers(al)[1]}." in course.feedback("A12")
     assert len(list((course.folder / "feedback").iterdir())) == 3
     printed = capsys.readouterr().out
     assert "Missing (1)\n  0040 Dee" in printed and "nothing for task 2, 3" in printed
@@ -107,13 +108,35 @@ def test_each_bad_hand_in_is_listed_and_earns_no_zero(course, capsys, tmp_path_f
     assert "must be run" in course.feedback("7")
 
 
-def test_of_two_hand_ins_the_one_answered_last_counts(course, capsys):
+def test_between_files_from_unknown_senders_the_instructor_picks(course, capsys):
     homework = course.open("007")
-    course.hand_in("z first.ipynb", "007", homework.answer(2, right_answers(homework)[1]))
-    time.sleep(0.05)
-    course.hand_in("a second.ipynb", "007")
-    assert outcome(course.mark()["007"]) == ("doubled", "6")
-    assert "z first.ipynb earns 1; a second.ipynb earns 6" in capsys.readouterr().out
+    course.hand_in("hers.ipynb", "007")
+    course.hand_in("theirs.ipynb", "007", homework.answer(2, right_answers(homework)[1]))
+    assert outcome(course.mark()["007"]) == ("disputed", "")
+    printed = capsys.readouterr().out
+    assert "hers.ipynb earns 6" in printed and "theirs.ipynb earns 1" in printed
+    assert "For your table" not in course.feedback("007")
+    for rows, expected in ("1,Appeal,", ("disputed", "")), (",,hers.ipynb", ("marked", "6")):
+        (course.folder / "adjustments.csv").write_text(
+            f"id,points,reason,file\n007,{rows}", "utf-8"
+        )
+        assert outcome(course.mark()["007"]) == expected
+
+
+def test_a_later_cell_that_sets_student_discards_nothing(course):
+    notebook = json.loads(saved("007", answered(course.open("007"))))
+    notebook["cells"].append({"cell_type": "code", "source": 'STUDENT = "Ada Byron"'})
+    (course.tray / "a.ipynb").write_text(json.dumps(notebook), encoding="utf-8")
+    assert outcome(course.mark()["007"]) == ("marked", "6")
+
+
+def test_long_ids_get_pages_of_their_own(course):
+    ids = ["é" * 300 + last for last in "ab"]
+    course.assign(dict.fromkeys(ids, ""))
+    for number, student in enumerate(ids):
+        course.hand_in(f"{number}.ipynb", student)
+    assert [course.mark()[student]["total"] for student in ids] == ["6", "6"]
+    assert len(list((course.folder / "feedback").iterdir())) == 2
 
 
 def test_an_answer_changed_after_the_last_cell_ran_is_the_one_marked(course):
@@ -232,9 +255,8 @@ def test_any_damage_to_a_file_is_either_harmless_or_listed(field, value):
     label = record["assignment"]
     part = {"1": record["answers"], "time": record["answers"]["1"]}.get(field, record)
     part[field] = value
-    [hand_in] = read_hand_ins(
-        files.File("a", lambda: io.BytesIO(json.dumps(record).encode())), label
-    )
+    file = files.File("a", lambda: io.BytesIO(json.dumps(record).encode()))
+    [hand_in] = read_hand_ins(file, label, Sender())
     assert hand_in.reason if hand_in.status else hand_in.answers
 
 

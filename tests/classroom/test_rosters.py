@@ -1,35 +1,30 @@
 """Class lists in the layouts of learning platforms. Everyone in them is made up."""
 
+import re
+
 import openpyxl
 import pytest
 
 from polylearn.classroom.roster import read_roster
+from tests.classroom import platforms
 
-CANVAS = """Student,ID,SIS User ID,SIS Login ID,Section,Quiz 1 (881),Current Score
-,,,,,Manual Posting,
-    Points Possible,,,,,10.00,(read only)
-"Ørn, Zoë",5512,0071,zo1,STAT 101,9.00,90
-"Na, Nan",5513,12,nn2,STAT 101,,
-"Student, Test",9001,,c0ffee,STAT 101,,
+CANVAS, MOODLE = platforms.CANVAS.export, platforms.MOODLE.export
+CANVAS_IN_GERMAN = f"""Student;ID;SIS User ID;SIS Login ID;Section;Quiz 1 (881)
+    Mögliche Punkte;;;;;10,00
+Ørn, Zoë;5512;0071;zo1;A;9,50
+Na, Nan;345;12;nn2;A;
+Li, Bo;12;345;bl3;A;
+Testteilnehmer;9001;;{"c0ffee01" * 5};A;
 """
-MOODLE = """"First name","Last name","ID number",Institution,Department,"Email address"
-Zoë,Ørn,0071,,,zo@example.org
-Nan,Na,12,,,nn@example.org
-"""
-BLACKBOARD = """"Last Name"\t"First Name"\t"Username"\t"Student ID"\t"Last Access"\t"Availability"
-"Ørn"\t"Zoë"\t"zo1"\t"0071"\t""\t"Yes"
-"Na"\t"Nan"\t"nn2"\t"12"\t""\t"Yes"
-"Roe_PreviewUser"\t"Pat"\t"proe_previewuser"\t""\t""\t"Yes"
-"""
-BRIGHTSPACE = """OrgDefinedId,Username,Last Name,First Name,End-of-Line Indicator
-#0071,#zo1,Ørn,Zoë,#
-#12,#nn2,Na,Nan,#
-"""
+
+
+def moodle_in(*headings):
+    return f"{';'.join(headings)}\nZoë;Ørn;0071\nNan;Na;12\nBo;Li;345\n"
 
 
 def read(tmp_path, text, *columns, encoding="utf-8"):
     (tmp_path / "class.csv").write_text(text, encoding=encoding)
-    return read_roster(tmp_path / "class.csv", *columns).students
+    return [student[:2] for student in read_roster(tmp_path / "class.csv", *columns).students]
 
 
 @pytest.mark.parametrize(
@@ -38,14 +33,20 @@ def read(tmp_path, text, *columns, encoding="utf-8"):
         (CANVAS, "utf-8-sig", "Ørn, Zoë"),
         (MOODLE, "utf-8", "Zoë Ørn"),
         (MOODLE.replace(",", ";"), "utf-8-sig", "Zoë Ørn"),
-        (BLACKBOARD, "utf-16", "Zoë Ørn"),
-        (BRIGHTSPACE, "utf-8", "Zoë Ørn"),
-        ("ID\n0071\n12\n", "utf-8", ""),
+        (platforms.WORKSHEET.export, "utf-8", "Zoë Ørn"),
+        (platforms.BLACKBOARD.export, "utf-16", "Zoë Ørn"),
+        (platforms.BRIGHTSPACE.export, "utf-8", "Zoë Ørn"),
+        (CANVAS_IN_GERMAN, "utf-8-sig", "Ørn, Zoë"),
+        (moodle_in("Vorname", "Nachname", "ID-Nummer"), "utf-8", "Zoë Ørn"),
+        (moodle_in("Vorname", "Name", "Matrikelnummer"), "utf-8", "Zoë Ørn"),
+        (moodle_in("Prénom", "Nom", "Numéro d’identification"), "utf-8", "Zoë Ørn"),
+        (moodle_in("Nombre", "Apellido(s)", "Número de ID"), "utf-8", "Zoë Ørn"),
+        ("ID\n0071\n12\n345\n", "utf-8", ""),
     ],
 )
 def test_exports_are_read_as_they_come(tmp_path, text, encoding, name):
-    first, second = read(tmp_path, text, encoding=encoding)
-    assert (first, second.id) == (("0071", name), "12")
+    students = read(tmp_path, text, encoding=encoding)
+    assert [id_ for id_, _ in students] == ["0071", "12", "345"] and students[0][1] == name
 
 
 def test_a_workbook_keeps_ids_as_text_whether_or_not_they_were_numbers(tmp_path):
@@ -53,25 +54,43 @@ def test_a_workbook_keeps_ids_as_text_whether_or_not_they_were_numbers(tmp_path)
     for row in ["Student ID", "Name"], ["0071", "Zoë"], [20261234567, "NA"]:
         book.active.append(row)
     book.save(tmp_path / "class.xlsx")
-    assert read_roster(tmp_path / "class.xlsx").students == [("0071", "Zoë"), ("20261234567", "NA")]
+    students = read_roster(tmp_path / "class.xlsx").students
+    assert [student[:2] for student in students] == [("0071", "Zoë"), ("20261234567", "NA")]
 
 
 def test_an_empty_column_of_ids_gives_way_to_the_next(tmp_path):
-    students = read(tmp_path, MOODLE.replace("0071", "").replace("12", ""))
-    assert [student.id for student in students] == ["zo@example.org", "nn@example.org"]
+    for export, first in (MOODLE, "zo@example.org"), (platforms.BRIGHTSPACE.export, "zo1"):
+        assert read(tmp_path, re.sub(r"\b(0071|12|345),", ",", export))[0][0] == first
 
 
 @pytest.mark.parametrize("last_time", ["id", "SIS Login ID", "Matrikel"])
 def test_a_class_that_is_set_is_found_by_its_ids_whatever_the_heading(tmp_path, last_time):
-    students = read(tmp_path, CANVAS, "", (), last_time, ["ZO1"])
-    assert [student.id for student in students] == ["zo1", "nn2"]
+    students = read(tmp_path, CANVAS, "", (), last_time, {"ZO1": ""})
+    assert students[0][0] == "zo1"
 
 
 def test_another_column_cannot_enrol_a_class_twice(tmp_path):
     with pytest.raises(ValueError, match=r"in the column 'SIS User ID'.*new folder"):
-        read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", ["0071", "12"])
-    newcomers = read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", ["5", "6"])
-    assert [student.id for student in newcomers] == ["zo1", "nn2"]
+        read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", {"0071": "", "12": ""})
+    newcomers = read(tmp_path, CANVAS, "SIS Login ID", (), "SIS User ID", {"5": "", "6": ""})
+    assert newcomers[0][0] == "zo1"
+
+
+@pytest.mark.parametrize(("enrolled", "listed"), [("0071", "71"), ("71", "0071")])
+def test_lost_zeros_cannot_enrol_a_student_twice(tmp_path, enrolled, listed):
+    for name in "Zoë Ørn", "":
+        with pytest.raises(ValueError, match="leading zeros"):
+            read(
+                tmp_path, f"id,name\n{listed},{name}\n9,Al\n", "", (), "id", {enrolled: "Ørn, Zoë"}
+            )
+    assert read(tmp_path, f"id,name\n{listed},Bo\n", "", (), "id", {enrolled: "Zoë"}) == [
+        (listed, "Bo")
+    ]
+
+
+def test_names_under_an_unknown_heading_are_asked_for(tmp_path):
+    with pytest.raises(ValueError, match=r"--name-column.*'Imię'"):
+        read(tmp_path, moodle_in("Imię", "Nazwisko", "ID"))
 
 
 def test_other_headings_can_be_named(tmp_path):

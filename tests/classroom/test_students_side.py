@@ -40,6 +40,9 @@ def test_with_no_id_each_cell_asks_for_one_and_records_nothing(course):
     homework = course.open("")
     for receipt in homework.describe(), homework.answer(1, 3), homework.hand_in():
         assert "Type your ID" in receipt.message and not receipt._repr_mimebundle_()
+    for table in homework.data, homework.new:
+        with pytest.raises(ValueError, match="Type your ID"):
+            table["litres"]
 
 
 @pytest.mark.parametrize(

@@ -24,16 +24,16 @@ export function showHomework() {
   work.onChange(drawReceipts);
 }
 
-// Keeps what the receipts under a cell say.
-export function keepAnswers(cell) {
+// Keeps what the receipts under a cell say. `unseen` is for a run that the reader did not ask for.
+export function keepAnswers(cell, unseen = false) {
   if (!assignment) return;
   for (const receipt of cell.querySelectorAll(".pl-receipt[data-record]")) {
     const { answers, ...whose } = JSON.parse(receipt.dataset.record);
     delete receipt.dataset.record;
     work.set(keyOf(), { record: JSON.stringify({ ...whose, answers: {} }) });
     for (const [task, answer] of Object.entries(answers)) {
-      // The last cell has run every task again, unseen. That counts only for code which was never run.
-      if (receipt.dataset.tasks && work.get(answerKey(whose, task))?.code === codeOf(task) && kept(task)) continue;
+      // The last cell runs every task again, unseen too. Such a run counts only for code that is new.
+      if ((unseen || receipt.dataset.tasks) && work.get(answerKey(whose, task))?.code === codeOf(task) && kept(task)) continue;
       work.set(answerKey(whose, task), { code: codeOf(task), record: JSON.stringify({ ...whose, answers: { [task]: answer } }) });
     }
   }

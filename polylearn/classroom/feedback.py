@@ -12,7 +12,7 @@ from urllib.parse import quote
 
 from polylearn.classroom.marking import Marking, Result
 from polylearn.classroom.notebooks import cell, whole
-from polylearn.practice._engine.markup import paragraphs, phrase, styled
+from polylearn.practice import paragraphs, phrase, styled
 
 LONGEST_NAME = 200  # Most file systems stop at 255 bytes.
 

@@ -7,8 +7,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from polylearn.practice._engine.answers import numbers, same
-from polylearn.practice._engine.symptoms import wrong_form
+from polylearn.practice import numbers, same, wrong_form
 
 
 @dataclass(frozen=True)

@@ -12,7 +12,7 @@ from typing import Any, NoReturn
 from polylearn.classroom import formats
 from polylearn.classroom.forms import Form, in_brief, row_count
 from polylearn.classroom.tables import Columns, unseal
-from polylearn.practice._engine.markup import paragraphs, styled
+from polylearn.practice import paragraphs, styled
 
 MEDIA_TYPE = "application/vnd.polylearn.answers+json"
 NO_ID = "Type your ID between the quotes of `STUDENT` in the first cell, and run that cell."

@@ -13,7 +13,7 @@ from polylearn.classroom.assignment import Assignment, Method, Task
 from polylearn.classroom.formats import Record
 from polylearn.classroom.forms import Form, in_brief, row_count
 from polylearn.classroom.tables import pack, unpack
-from polylearn.practice._engine.answers import same
+from polylearn.practice import same
 
 MOST_DRAWS = 50
 SAME_METHOD = 1e-3  # predictions whose RMSE is this near a known mistake's were made its way

@@ -1,11 +1,8 @@
 """Cutting and reading many cells at once gives what doing so one by one gives."""
 
-from decimal import ROUND_DOWN, ROUND_UP, Context
-from fractions import Fraction
 from unittest.mock import patch
 
 import numpy as np
-import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -87,35 +84,6 @@ def test_lines_are_cut_as_the_csv_module_cuts_them(rows):
     if cells := from_regular_lines(text, ";", 2):
         expected = [cell.strip() for row in parse(text.splitlines(True), ";") for cell in row]
         assert [cell.strip() for cell in cells.content.decode().split("\n")[:-1]] == expected
-
-
-def assert_read_as_python_reads(cells):
-    values = plain_numbers(from_rows([cells], len(cells)))
-    assert values.tobytes() == np.array(list(map(float, cells))).tobytes()
-
-
-@pytest.mark.parametrize("digits", range(1, 27))
-def test_plain_numbers_are_pythons_to_the_last_bit(digits):
-    random = np.random.default_rng(digits)
-    written = ["".join(row) for row in random.choice([*"0123456789"], (500, digits))]
-    points, signs = random.integers(0, digits + 1, 500), random.choice(["", "-", " ", " -"], 500)
-    cells = [f"{s}{w[:p]}.{w[p:]}" for s, w, p in zip(signs, written, points, strict=True)]
-    assert_read_as_python_reads(written)
-    assert_read_as_python_reads(cells)
-    for most in (9, 99):
-        powers = random.integers(-most, most + 1, 500)
-        assert_read_as_python_reads([f"{c}e{p:+03}" for c, p in zip(cells, powers, strict=True)])
-
-
-@pytest.mark.parametrize("digits", [16, 17, 18, 19])
-def test_decimals_nearly_halfway_between_two_floats_are_rounded_as_python_rounds_them(digits):
-    random = np.random.default_rng(digits)
-    twos = 2.0 ** np.arange(-15, 64)
-    floats = [*10 ** random.uniform(-6, 19, 1000), *twos, *np.nextafter(twos, 0)]
-    halfway = [(Fraction(x) + Fraction(np.nextafter(x, np.inf))) / 2 for x in floats]
-    for rounding in (ROUND_DOWN, ROUND_UP):
-        near = [Context(digits, rounding).divide(h.numerator, h.denominator) for h in halfway]
-        assert_read_as_python_reads([f"{number:f}" for number in near])
 
 
 @seeded

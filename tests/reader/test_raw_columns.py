@@ -5,6 +5,7 @@ import pickle
 import numpy as np
 import pytest
 
+import polylearn as pl
 from polylearn.datasets.reader import ReadError, list_sheets, read_columns
 
 HOUSES = b"""\
@@ -21,10 +22,10 @@ Total,,,,,,,$295
 def test_each_column_comes_as_what_it_holds():
     raw = read_columns(HOUSES, missing=[-999])
     assert list(raw) == ["no", "district", "garden", "pool", "sold", "area", "spare", "price"]
-    assert raw["district"].tolist() == ["North", "None", None, "ND"]
+    assert raw["district"].tolist() == ["North", "None", "", "ND"]
     assert (raw["garden"].dtype, raw["garden"].tolist()) == (bool, [True, False, True, False])
-    assert raw["pool"].tolist() == [False, None, True, True]
-    assert raw["sold"].tolist() == ["01/03/2024", "02/03/2024", "13/03/2024", None]
+    np.testing.assert_array_equal(raw["pool"], [0, np.nan, 1, 1])
+    assert raw["sold"].tolist() == ["01/03/2024", "02/03/2024", "13/03/2024", ""]
     np.testing.assert_array_equal(raw[" AREA"], [81.5, np.nan, 60, np.nan])
     np.testing.assert_array_equal(raw[-1], [120, 95, np.nan, 80])
     assert np.isnan(raw["spare"]).all()
@@ -114,3 +115,68 @@ def test_years_with_one_left_out_are_not_taken_for_data():
 def test_a_list_with_unnamed_row_labels():
     raw = read_columns(b",id,name\n0,007,Ana\n1,008,Bo\n", as_text=True)
     assert raw["id"].tolist() == ["007", "008"]
+
+
+def test_the_columns_are_a_dictionary_that_a_model_takes():
+    X = pl.read_columns(b"town,size,price\nAyr,1,5\n,2,6\nEly,,7\nAyr,6,8\n")
+    y = X.pop("Price")
+    X["half"] = X["size"] / 2
+    assert (list(X), "price" in X) == (["town", "size", "half"], False)
+    assert np.unique(X["town"]).tolist() == ["", "Ayr", "Ely"]
+    assert pl.Prepared(pl.Ridge(lam=1e-9)).fit(X, y).predict(X) == pytest.approx([5, 6, 7, 8])
+
+
+def column(cells, separator=","):
+    lines = [f'"{cell}"{separator}{i}' for i, cell in enumerate(cells)]
+    return "\n".join([f"x{separator}y", *lines]).encode()
+
+
+@pytest.mark.parametrize("copies", [1, 800])
+@pytest.mark.parametrize(
+    ("cells", "values", "unit"),
+    [
+        (["144,800 km", "6,500 km", ""], [144_800, 6_500, np.nan], "km"),
+        (["8GB", "16 GB", "0"], [8, 16, 0], "GB"),
+        (["1 year", "2.5 Years", "n/a"], [1, 2.5, np.nan], "year"),
+        (["-3,5 °C", "12 °C", "0,25°C"], [-3.5, 12, 0.25], "°C"),
+        (["80 m²", "75 m²", "120 m²"], [80, 75, 120], "m²"),
+        (["1:02:30", "0:19:00", "1 day, 0:01:00"], [62.5, 19, 1441], "min"),
+        (["1h 30m", "2 hours 5 mins", "45 min"], [90, 125, 45], "min"),
+        (["19:30", "7:15", "61:00"], [19.5, 7.25, 61], "hours or minutes"),
+    ],
+)
+def test_a_column_with_one_unit_is_numbers(cells, values, unit, copies):
+    raw = read_columns(column(cells * copies), totals="keep")
+    np.testing.assert_array_equal(raw["x"], values * copies)
+    assert (raw.units, raw.text("x").tolist()) == ({"x": unit}, cells * copies)
+
+
+@pytest.mark.parametrize(
+    ("cells", "why"),
+    [
+        (["8GB", "1TB", "16GB"], "mixed units"),
+        (["1.5k", "800", "2k"], "mixed units"),
+        (["5 mW", "5 MW", "7 mW"], "mixed units"),
+        (["1st", "2nd", "3rd"], "not numbers"),
+        (["12A", "3B", "7C"], "not numbers"),
+        (["4WD", "FWD", "2WD"], "not numbers"),
+        (["3 May", "9 May", "11 May"], "not numbers"),
+        (["2 Oak", "7 Elm", "9 Ash", "1 Yew"], "not numbers"),
+    ],
+)
+def test_anything_less_stays_text(cells, why):
+    assert read_columns(column(cells))["x"].tolist() == cells
+    with pytest.raises(ReadError, match=why):
+        pl.read_table(column(cells), "y")
+    with pytest.raises(ReadError, match="'x'"):
+        pl.read_table(column(cells), "x")
+
+
+@pytest.mark.parametrize("first", [0, 1, 4])
+def test_a_note_beside_the_table_is_not_part_of_it(first, capsys):
+    notes = [""] * first + ["Average", "7.5"] + [""] * 9
+    rows = ["x,y", *(f"{i % 3},{i * i}" for i in range(8))]
+    content = "\n".join(f"{row},,{note}" for row, note in zip(rows, notes, strict=False)).encode()
+    table = pl.read_table(content, "y")
+    assert (table.feature_names, len(table), list(read_columns(content))) == (["x"], 8, ["x", "y"])
+    assert "column 3 (a note beside the table)" in capsys.readouterr().out

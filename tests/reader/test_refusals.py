@@ -69,7 +69,7 @@ def test_doubt_is_named_and_an_argument_settles_it(text, message, argument, y):
     [
         ("", "empty"),
         ("x,y\n", "no rows of data"),
-        ("x,y\n1 kg,2 m\n", "no rows of numbers"),
+        ("x,y\none,two\n", "no rows of numbers"),
         ("y\n1\n2\n", "only column"),
         ("x,y\n1,2,5\n2,4,5\n3,7,25\n", "Line 2 has 3 values"),
         ("x,y\n1200,2,5\n1850,4,5\n", "Line 2 has 3 values"),

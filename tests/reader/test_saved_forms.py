@@ -248,7 +248,7 @@ def test_what_is_left_out_is_told(capsys):
         "Dropped 1 incomplete row: line 6.\n"
         "Skipped line 7: a summary of other rows.\n"
         "Left out rig (not numbers).\n"
-        "polylearn.Study(file, target) can use text, dates and rows with gaps.\n",
+        "polylearn.Study(file, target) can use text, dates and incomplete rows.\n",
         "",
     )
     read_table(content, "stretch", quiet=True)

@@ -1,5 +1,7 @@
 import io
-from datetime import date
+import shutil
+import subprocess
+from datetime import date, timedelta
 from pathlib import Path
 
 import openpyxl
@@ -97,7 +99,7 @@ def test_raw_columns_and_the_list_of_sheets():
     content = workbook(empty=[], data=rows)
     raw = read_columns(content)
     assert list_sheets(content) == ["empty", "data"]
-    assert (raw["day"].tolist(), raw["ok"].tolist()) == (["2024-03-01", None], [True, False])
+    assert (raw["day"].tolist(), raw["ok"].tolist()) == (["2024-03-01", ""], [True, False])
     assert (raw.text("id").tolist(), raw.text("y").tolist()) == (["007", "12"], ["1.125", "2"])
 
 
@@ -119,3 +121,42 @@ def test_an_impossible_date_or_time_never_shows_a_raw_error(value, style):
         assert read_table(file, "y").X.ravel().tolist() == [1, 2, value]
     except ReadError as error:
         assert "formatted as a date" in str(error) or "on line 4" in str(error)
+
+
+def in_percent():
+    book = openpyxl.Workbook()
+    book.active.append(["A cover sheet"])
+    sheet = book.create_sheet("runs & more")
+    for row, (share, minutes) in enumerate(
+        [("off", "took"), (0.07, 19), (0.125, 75), (1, 1500)], 2
+    ):
+        sheet.cell(row, 3, share).number_format = "0%" if row % 2 else "0.0%"
+        took = sheet.cell(row, 4, minutes if row == 2 else timedelta(minutes=minutes))
+        took.number_format = "[h]:mm:ss"
+        sheet.cell(row, 5, "label" if row == 2 else 2.5 * row).number_format = '0.0"%"'
+        sheet.cell(row, 6, "twice" if row == 2 else f"=2*C{row}").number_format = "0%"
+    file = io.BytesIO()
+    book.save(file)
+    return file.getvalue()
+
+
+def assert_read_as_shown(content):
+    raw = read_columns(content)
+    assert (raw["off"].tolist(), raw["took"].tolist()) == ([7, 12.5, 100], [19, 75, 1500])
+    assert (raw.text("off").tolist(), raw["label"][0]) == (["7%", "12.5%", "100%"], 7.5)
+    return raw
+
+
+def test_a_percent_is_what_the_cell_shows_as_in_a_text_file():
+    assert assert_read_as_shown(in_percent()).units == {"off": "%", "took": "min"}
+
+
+@pytest.mark.slow
+def test_percent_time_and_formula_cells_as_libreoffice_saves_them(tmp_path):
+    if not shutil.which("soffice"):
+        pytest.skip("LibreOffice is not on PATH")
+    (tmp_path / "runs.xlsx").write_bytes(in_percent())
+    profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "saved"]
+    subprocess.run([*command, "runs.xlsx"], cwd=tmp_path, check=True, capture_output=True)
+    assert assert_read_as_shown(tmp_path / "saved" / "runs.xlsx")["twice"].tolist() == [14, 25, 200]

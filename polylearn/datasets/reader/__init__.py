@@ -4,13 +4,14 @@ A file passes through these modules in turn:
 
     source      its bytes, within the limits
     text        rows of cells from CSV and its kin (cut by ``separator`` or ``aligned``)
-    workbook    rows of cells from a spreadsheet
+    workbook    rows of cells from a spreadsheet (``percent`` finds those shown as that)
     header      which row names the columns, and where the data starts
     grid        the ``cells`` below it, and the numbers among them that are ``plain``
-    columns     the numbers in each column (``spelling`` knows how people write one)
+    columns     the numbers in each column (``spelling`` and ``units`` know how people write one)
     rows        which rows are data, and which are notes (``totals`` and ``foot`` find summaries)
     raw         all of that in one call, which gives every column
-    read        a table of numbers from those (``choice`` picks them, ``report`` tells of the rest)
+    read        a table of numbers from those (``choice`` picks them, passing over
+                ``identifiers``, and ``report`` tells of the rest)
 """
 
 from polylearn.datasets.reader.error import ReadError

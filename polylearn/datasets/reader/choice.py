@@ -1,6 +1,5 @@
 """Choose the target and the features, and make sure that each holds what it seems to."""
 
-import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from numbers import Integral
@@ -12,19 +11,8 @@ from polylearn._support.arrays import Vector
 from polylearn.datasets.reader.cells import Integers, Mask
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.error import ReadError
+from polylearn.datasets.reader.identifiers import DATE, names_an_identifier, why_a_label, words
 from polylearn.datasets.table import find_column
-
-_ALWAYS_LABELS = re.compile(
-    r"(?i:(.*[\W_])?id|id[\W_].*|row[\W_]?names?|unnamed: 0.*)|.*[a-z]I[Dd]"
-)
-_OFTEN_LABELS = re.compile(
-    r"(?i:#|№|n[°º]|(lfd\.? ?)?nr\.?|no\.?|l\.?p\.?|num(ber|mer)?|n[uú]m[eé]ro|index|key|"
-    r"(row|obs|observation|case|record|sample|subject|participant|patient|respondent|student|"
-    r"specimen|serial|run|trial|proben?|versuch|messung|échantillon|essai|muestra|amostra|campione)"
-    r"[\W_]*(no\.?|nr\.?|num(ber|mer)?)?)"
-    r"|\.\.\.1|X"
-)
-_DATES = re.compile(r"(?i)(.*[\W_])?(date|day|datum|fecha|timestamp)([\W_].*)?")
 
 
 def shown_names(names: list[str]) -> list[str]:
@@ -60,6 +48,7 @@ def position_of(key: object, columns: list[Column]) -> int:
             setting = "header"
         elif not "".join(names).isascii():
             advice += " If the names look garbled, pass the encoding, as in encoding='cp1250'."
+            setting = "encoding"
         raise ReadError(str(error), advice, setting) from None
 
 
@@ -85,9 +74,14 @@ def usable_features(
     others = [position for position in range(len(columns)) if position not in roles]
     reasons = {p: why for p in others if (why := _why_not(columns[p], p, data, has_header))}
     usable = [position for position in others if position not in reasons]
-    # Numbering may be all there is to predict from, as with trial 1, 2, 3.
-    if len(usable) > 1 and _is_numbering(columns[usable[0]], usable[0], data):
-        reasons[usable.pop(0)] = "row labels"
+    for position in usable.copy():
+        column = columns[position]
+        values = column.values[data & column.numbers]
+        if why_a_label(
+            column.name, values, has_header and position == 0, is_alone=len(usable) == 1
+        ):
+            reasons[position] = "row labels"
+            usable.remove(position)
     # A trailing separator makes a column with no name and no cells, which is not worth a word.
     return usable, {
         p: reasons[p] for p in sorted(reasons) if columns[p].name or reasons[p] != "empty"
@@ -99,13 +93,18 @@ def _why_not(column: Column, position: int, data: Mask, has_header: bool) -> str
         return "empty"
     if has_header and not column.name:
         return "row labels" if position == 0 else "no name"
-    if _ALWAYS_LABELS.fullmatch(column.name):
+    if names_an_identifier(column.name):  # even if it repeats, as a shop's does, it is no amount
         return "row labels"
     if not column.is_numeric(data):
         return "not numbers"
     if 2 * np.count_nonzero(data & column.numbers) < np.count_nonzero(data):
         return "mostly empty"
-    if _DATES.fullmatch(column.name) and _could_be_dates(column.values[data & column.numbers]):
+    if column.is_mixed(data):
+        return "mixed units" if len(column.symbols) > 1 else "not numbers"
+    if column.has_units and column.has(":"):  # 10:30 may well be a time of day
+        return "times"
+    is_dated = {*DATE, "day"}.intersection(words(column.name))
+    if is_dated and _could_be_dates(column.values[data & column.numbers]):
         return "dates"
     return None
 
@@ -116,36 +115,27 @@ def _could_be_dates(values: Vector) -> bool:
     return bool((least > 20_000 and most < 60_000) or (least > 19e6 and most < 21e6))
 
 
-def _is_numbering(column: Column, position: int, data: Mask) -> bool:
-    if not _OFTEN_LABELS.fullmatch(column.name):
-        return False
-    values = column.values[data & column.numbers]
-    if column.name == "X":  # R's name for row labels that it has read back
-        return bool(position == 0 and values[0] in (0, 1) and (np.diff(values) == 1).all())
-    return bool((values % 1 == 0).all() and len(np.unique(values)) == len(values))
-
-
 def check_numbers(column: Column, name: str, data: Mask, lines: Integers) -> None:
     """Refuse a column in which anything would have to be guessed."""
 
     def quoted(row: int) -> str:
         return f"{column.cells([row])[0][:60]!r} on line {lines[row]}"
 
-    words = np.flatnonzero(column.words & data)
+    strays = np.flatnonzero(column.words & data)
     if not column.is_numeric(data):
-        found = f"it has {quoted(words[0])}" if len(words) else "it is empty"
+        found = f"it has {quoted(strays[0])}" if len(strays) else "it is empty"
         raise ReadError(
             f"{name!r} is not a column of numbers: {found}. Choose another, or write it as plain "
             "numbers, with 0 and 1 for no and yes."
         )
-    if len(words):
-        more = f", and {len(words) - 1:,} more like it" if len(words) > 1 else ""
+    if len(strays):
+        more = f", and {len(strays) - 1:,} more like it" if len(strays) > 1 else ""
         raise ReadError(
-            f"{name!r} has {quoted(words[0])}, which is not a number like the rest{more}.",
-            f"Mend it in the file, pass missing={column.cells(words[:1])} if it means no value, "
+            f"{name!r} has {quoted(strays[0])}, which is not a number like the rest{more}.",
+            f"Mend it in the file, pass missing={column.cells(strays[:1])} if it means no value, "
             "or name features without this column.",
             "missing",
-            list(dict.fromkeys(column.cells(words))),
+            list(dict.fromkeys(column.cells(strays))),
         )
     if column.doubt is not None:
         raise ReadError(

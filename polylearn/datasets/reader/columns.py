@@ -1,7 +1,7 @@
 """The numbers in each column, read with the decimal mark that the file bears out."""
 
 import re
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 
@@ -11,14 +11,25 @@ from polylearn._support.arrays import Vector
 from polylearn._support.progress import progress
 from polylearn.datasets.reader.cells import Cells, Integers, Mask
 from polylearn.datasets.reader.grid import BLOCK_CELLS, TOP_ROWS, Grid
-from polylearn.datasets.reader.spelling import OTHER_MARK, STORED, is_missing, is_word, read_number
+from polylearn.datasets.reader.spelling import (
+    OTHER_MARK,
+    STORED,
+    Number,
+    is_missing,
+    is_word,
+    read_number,
+)
+from polylearn.datasets.reader.units import has_units, read_amount
+
+CELLS_SAMPLED = 200  # enough to tell what kind of thing a column holds
 
 # 1,200 and 1.200 fit either mark. What is left of a column after them is its evidence.
 _EITHER_WAY = r"[1-9]\d{0,2}[.,]\d{3}(?![\d.,eE])"
 _BEFORE = r"^[^\d\n.,]*+"
 _DOUBTFUL = re.compile(_BEFORE + _EITHER_WAY, re.MULTILINE)
 _TELLING = re.compile(
-    rf"{_BEFORE}(?!{_EITHER_WAY})[\d' \xa0\u202f’]*+[.,].*(?<!{STORED})$", re.MULTILINE
+    rf"{_BEFORE}(?!{_EITHER_WAY})[\d' \xa0\u202f’]*+[.,].*(?<!{STORED})(?<!{STORED}%)$",
+    re.MULTILINE,
 )
 _SMALL_WHOLE = re.compile(r"^ *-?[1-9]\d{0,2} *$", re.MULTILINE)
 _PADDED = re.compile(r"[.,]\d\d0(?![\de])")
@@ -32,12 +43,26 @@ class Column:
     position: int
     values: Vector  # NaN where a cell has no number
     words: Mask  # where a cell has neither a number nor a sign that it is missing
-    symbols: dict[str, int] = field(default_factory=dict)  # % or €, and a row that has it
+    symbols: dict[str, int] = field(default_factory=dict)  # %, € or km, and a row that has it
     doubt: int | None = None  # a row whose number depends on a mark that nothing settles
 
     @cached_property
     def numbers(self) -> Mask:
         return ~np.isnan(self.values)
+
+    @cached_property
+    def sample(self) -> list[str]:
+        height = len(self.values)
+        return self.cells(np.arange(0, height, 1 + height // CELLS_SAMPLED))
+
+    @cached_property
+    def has_units(self) -> bool:
+        return bool(self.words.any()) and has_units(self.sample)
+
+    @property
+    def read(self) -> Callable[[str, str], Number | None]:
+        """The way to read one of its cells, given the decimal mark."""
+        return read_amount if self.has_units else read_number
 
     @property
     def is_blank(self) -> bool:
@@ -46,6 +71,10 @@ class Column:
     def is_numeric(self, rows: Mask) -> bool:
         numbers, words = np.count_nonzero(self.numbers & rows), np.count_nonzero(self.words & rows)
         return bool(numbers and numbers >= words)
+
+    def is_mixed(self, rows: Mask) -> bool:
+        """Whether its numbers have units, but not all the same one, or words among them."""
+        return self.has_units and (len(self.symbols) > 1 or bool((self.words & rows).any()))
 
     def cells(self, rows: Sequence[int] | Integers) -> list[str]:
         return list(map(str.strip, self._cut(rows).split("\n"))) if len(rows) else []
@@ -86,7 +115,7 @@ def read_numbers(
 ) -> list[Column]:
     columns = [
         Column(name, grid.cells, position, plain, np.isnan(plain))
-        for position, (name, plain) in enumerate(zip(names, grid.plain, strict=True))
+        for position, (name, plain) in enumerate(zip(names, grid.plain, strict=False))
     ]
     is_text = list(map(_is_plainly_text, columns))
     marks = [None if is_text[i] else _proven_mark(column) for i, column in enumerate(columns)]
@@ -104,17 +133,17 @@ def read_numbers(
             continue
         _read(column, marks[i] or shared or ".", missing)
         if not marks[i] and not decimal and (column.has(".") or column.has(",")):
-            column.doubt = _doubt(column.text, shared, trusts_points, has_three_places)
+            # A unit is typed by hand, and whoever parts cells with commas writes 6,500 km.
+            usual = "." if column.has_units and separator == "," else None
+            column.doubt = _doubt(column.text, shared or usual, trusts_points, has_three_places)
     return columns
 
 
 def _is_plainly_text(column: Column) -> bool:
     """Whether a long column is all words, judged by a sample, so as not to read every one."""
-    height = len(column.values)
-    if height < 2000 or column.words.mean() < 0.9:
+    if len(column.values) < 2000 or column.words.mean() < 0.9:
         return False
-    sample = column.cells(np.arange(0, height, height // 500))
-    return sum(map(is_word, sample)) > 0.9 * len(sample)
+    return not column.has_units and sum(map(is_word, column.sample)) > 0.9 * len(column.sample)
 
 
 def _proven_mark(column: Column) -> str | None:
@@ -122,7 +151,7 @@ def _proven_mark(column: Column) -> str | None:
     votes: list[str] = []
     if written := [mark for mark in OTHER_MARK if column.has(mark)]:
         for match in column.matches(_TELLING):
-            fitting = [mark for mark in OTHER_MARK if read_number(match[0], mark)]
+            fitting = [mark for mark in OTHER_MARK if column.read(match[0], mark)]
             if len(fitting) == 2:  # in 3.5e-1 either is read, and the one written is the mark
                 fitting = [mark for mark in fitting if mark in match[0]]
             votes += fitting
@@ -161,18 +190,20 @@ def _read(column: Column, mark: str, missing: Collection[str]) -> None:
     rows = np.flatnonzero(np.isnan(column.values))
     cells = column.cells(rows)
     distinct = dict(zip(reversed(cells), rows[::-1].tolist(), strict=True))
-    values, words = {}, set()
+    values, words, bare = {}, set(), set()
     for cell, row in progress(distinct.items(), "Reading numbers"):
-        if number := read_number(cell, mark):
+        if number := column.read(cell, mark):
             values[cell] = number.value
             if number.symbol:
                 column.symbols[number.symbol] = row
+            else:
+                bare.add(cell)
         elif not is_missing(cell) and cell not in missing:
             words.add(cell)
     column.values[rows] = [values.get(cell, np.nan) for cell in cells]
-    if "%" in column.symbols:  # beside 12%, a bare 0.5 may mean 50%
+    if "%" in column.symbols or column.has_units:  # beside 12%, a bare 0.5 may mean 50%
         is_bare = np.abs(column.values) > 0
-        is_bare[rows] &= [not {"%", "％"}.intersection(cell) for cell in cells]
+        is_bare[rows] &= [cell in bare for cell in cells]
         if is_bare.any():
             column.symbols[""] = int(is_bare.argmax())
     column.words[:] = False

@@ -3,7 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterable
-from itertools import accumulate, compress, pairwise
+from itertools import accumulate, compress, count, pairwise
 from random import Random
 from typing import NamedTuple
 from unicodedata import normalize
@@ -72,6 +72,17 @@ def find_header(
         cells.insert(0, "")
     subheadings = [row.line for row in below if row.line < start and any(map(is_word, row.cells))]
     return Header(cells, start, [row for row in rows if row.line < start], True, subheadings)
+
+
+def side_notes(top: list[Row], target: object) -> list[int]:
+    """The columns of any notes that stand to the right of the table, past an empty column."""
+    rows = [row for row in top if "".join(row.cells).strip()]
+    filled = Counter(p for row in rows for p, cell in enumerate(row.cells) if cell.strip())
+    last = max((p for p in filled if 2 * filled[p] >= max(filled.values())), default=0)
+    empty = next(p for p in count(last) if p not in filled)
+    if any(has_name(row._replace(cells=row.cells[empty:]), target) for row in rows):
+        return []
+    return sorted(p for p in filled if p > empty)
 
 
 def _header_of_text(rows: list[Row], line: int | bool | None) -> Header:

@@ -28,8 +28,8 @@ class Lines:
             self.count = sum(int(np.count_nonzero(piece == LINE_END)) for piece in pieces)
         except (UnicodeError, LookupError):
             raise ReadError(
-                f"The file cannot be read as {encoding or 'plain'} text. Save it as CSV or XLSX.",
-                "Or name its encoding, as in encoding='utf-8' or encoding='cp1252'.",
+                f"The file cannot be read as {encoding or 'plain'} text.",
+                "Save it as CSV or XLSX, or name its encoding, as in encoding='cp1252'.",
                 "encoding",
             ) from None
 

@@ -1,6 +1,7 @@
-"""From a file to all of its columns, with no row dropped for a gap."""
+"""From a file to all of its columns, with no row dropped for a missing value."""
 
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Collection, Iterable, Iterator, MutableMapping, Sequence
 from dataclasses import dataclass
 from numbers import Integral
 from typing import Literal
@@ -10,22 +11,25 @@ import numpy as np
 from polylearn.datasets.reader.cells import Integers, Mask
 from polylearn.datasets.reader.choice import check_numbers, position_of, shown_names
 from polylearn.datasets.reader.columns import Column, read_numbers
-from polylearn.datasets.reader.grid import Grid, gather, too_long
-from polylearn.datasets.reader.header import find_header
+from polylearn.datasets.reader.grid import Grid, Row, gather, too_long
+from polylearn.datasets.reader.header import find_header, side_notes
 from polylearn.datasets.reader.rows import find_data
 from polylearn.datasets.reader.source import Source, read_bytes
-from polylearn.datasets.reader.spelling import NO_LABEL, STORED, TRUTHS, is_number
+from polylearn.datasets.reader.spelling import NO_LABEL, STORED, TRUTHS
 from polylearn.datasets.reader.text import TextFile
 from polylearn.datasets.reader.totals import find_totals
 from polylearn.datasets.reader.workbook import Sheet, is_workbook, open_sheet, sheet_names
+from polylearn.datasets.table import listed
+
+_STORED = re.compile(rf"-?\d+\.\d+{STORED}%?")
 
 
 @dataclass(eq=False, repr=False)
-class Columns(Mapping[str, np.ndarray]):
-    """A file's columns, by name or position.
+class Columns(MutableMapping[str, np.ndarray]):
+    """A dictionary of a file's columns, which also finds one by its position, or in any case.
 
-    Numbers are floats with NaN for a gap. True and false are booleans, and all else is text, both
-    with None for a gap. Asking for numbers that are in doubt raises a ``ReadError``.
+    Numbers are floats, with NaN for a missing value. Text has ``""`` for one. True and false are
+    booleans, or floats if any is missing. Asking for numbers in doubt raises a ``ReadError``.
     """
 
     columns: list[Column]
@@ -36,33 +40,53 @@ class Columns(Mapping[str, np.ndarray]):
     missing: Collection[str]
     as_text: bool
     is_workbook: bool
+    side_notes: list[str]  # the columns beside the table that were passed over
 
     def __post_init__(self) -> None:
         self.names = shown_names([column.name for column in self.columns])
         self._positions = {name: position for position, name in enumerate(self.names)}
+        # Each is read when it is first asked for. A trailing separator makes a blank column.
+        named = zip(self.names, self.columns, strict=True)
+        self._held: dict[str, np.ndarray | None] = {n: None for n, c in named if not c.is_blank}
 
     def __iter__(self) -> Iterator[str]:
-        # A trailing separator makes a column with no name and no cells.
-        return (name for name, c in zip(self.names, self.columns, strict=True) if not c.is_blank)
+        return iter(self._held)
 
     def __len__(self) -> int:
-        return sum(not column.is_blank for column in self.columns)
+        return len(self._held)
 
     def __contains__(self, name: object) -> bool:
         try:
-            return self.position(name) >= 0
-        except ValueError:
+            return self._key(name) in self._held
+        except KeyError:
             return False
 
     def __getitem__(self, name: str | int) -> np.ndarray:
+        key = self._key(name)
+        if (values := self._held[key]) is None:
+            values = self._held[key] = self._read(self.position(key))
+        return values
+
+    def __setitem__(self, name: str, values: np.ndarray) -> None:
+        self._held[name] = values
+
+    def __delitem__(self, name: str) -> None:
+        del self._held[self._key(name)]
+
+    def __repr__(self) -> str:
+        return f"Columns({len(self.lines):,} rows of {listed(list(map(repr, self)))})"
+
+    def _key(self, name: object) -> str:
         try:
-            position = self.position(name)
+            return str(name) if name in self._held else self.names[self.position(name)]
         except ValueError as error:
             raise KeyError(str(error)) from None
+
+    def _read(self, position: int) -> np.ndarray:
         if self.as_text:
             return self.text(position)
         column = self.columns[position]
-        if column.is_numeric(self.data):
+        if column.is_numeric(self.data) and not column.is_mixed(self.data):
             check_numbers(column, self.names[position], self.data, self.grid.lines)
             return column.values[self.data]
         labels = self.labels(position)
@@ -70,8 +94,8 @@ class Columns(Mapping[str, np.ndarray]):
         if not distinct:
             return np.full(len(labels), np.nan)
         if distinct <= TRUTHS.keys():
-            return np.array([label and TRUTHS[label.casefold()] for label in labels])
-        return labels
+            return np.array([TRUTHS[label.casefold()] if label else np.nan for label in labels])
+        return np.array([label or "" for label in labels], dtype=object)
 
     def position(self, name: object) -> int:
         if isinstance(name, str) and name in self._positions:
@@ -82,11 +106,11 @@ class Columns(Mapping[str, np.ndarray]):
         """Any column as it is written, so that 007 keeps its zeros."""
         cells = self.columns[self.position(name)].cells(np.flatnonzero(self.data))
         if self.is_workbook:
-            cells = [c.removesuffix(STORED) if "." in c and is_number(c) else c for c in cells]
+            cells = [c.replace(STORED, "") if _STORED.fullmatch(c) else c for c in cells]
         return np.array(cells, dtype=object)
 
     def labels(self, name: str | int) -> np.ndarray:
-        """Any column as text, with None for a gap."""
+        """Any column as text, with None for a missing value."""
         gaps = {*NO_LABEL, *self.missing}
         return np.array([None if cell in gaps else cell for cell in self.text(name)], dtype=object)
 
@@ -97,7 +121,7 @@ class Columns(Mapping[str, np.ndarray]):
 
     @property
     def units(self) -> dict[str, str]:
-        """The sign, such as % or €, that a column's numbers were written with."""
+        """The unit, such as %, € or km, that a column's numbers were written with."""
         named = zip(self.names, self.columns, strict=True)
         return {name: symbol for name, column in named for symbol in column.symbols if symbol}
 
@@ -139,9 +163,11 @@ def read_columns(
     _check_option("decimal", decimal, [".", ","])
     _check_option("totals", totals, ["skip", "keep"])
     file = _open(path, target, separator, encoding, sheet, skip_lines, as_text)
-    head = find_header(file.top, file.separator, header, target, as_text)
-    width = len(head.names)
+    notes = [] if as_text else side_notes(file.top, target)
+    head = find_header(_left_of(notes, file.top), file.separator, header, target, as_text)
+    width = notes[-1] + 1 if notes else len(head.names)
     grid = gather(file.blocks(head.start, width), max(file.last_line - head.start + 1, 0), width)
+    grid.lengths = np.minimum(grid.lengths, len(head.names)) if notes else grid.lengths
     codes = {str(code).strip() for code in np.atleast_1d(np.array(missing, dtype=object))}
     columns = read_numbers(grid, head.names, file.separator, decimal, codes)
 
@@ -155,8 +181,8 @@ def read_columns(
             summaries = find_totals(columns, data, grid.lines, skip=totals == "skip")
             data[summaries] = False
             skipped |= dict.fromkeys(grid.lines[summaries].tolist(), "a summary of other rows")
-    is_sheet = isinstance(file, Sheet)
-    return Columns(columns, grid, data, skipped, head.exists, codes, as_text, is_sheet)
+    is_sheet, beside = isinstance(file, Sheet), [f"column {position}" for position in notes]
+    return Columns(columns, grid, data, skipped, head.exists, codes, as_text, is_sheet, beside)
 
 
 def list_columns(
@@ -170,13 +196,18 @@ def list_columns(
 ) -> list[str]:
     """The names of a file's columns, in order, judged from its first rows alone."""
     file = _open(path, None, separator, encoding, sheet, skip_lines, as_text=False)
-    return shown_names(find_header(file.top, file.separator, header, None, as_text=False).names)
+    top = _left_of(side_notes(file.top, None), file.top)
+    return shown_names(find_header(top, file.separator, header, None, as_text=False).names)
 
 
 def list_sheets(path: Source) -> list[str]:
     """The names of a workbook's visible sheets. A text file has none."""
     content = read_bytes(path)
     return sheet_names(content) if is_workbook(content) else []
+
+
+def _left_of(notes: list[int], top: list[Row]) -> list[Row]:
+    return [row._replace(cells=row.cells[: notes[0] - 1]) for row in top] if notes else top
 
 
 def _filled_rows(grid: Grid, columns: list[Column]) -> Mask:

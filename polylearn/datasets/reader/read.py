@@ -63,8 +63,7 @@ def read_table(
     if not any(column.numbers.any() for column in columns):
         raise ReadError(
             f"The file has no rows of numbers. Line {lines[0]} reads "
-            f"{[column.cells([0])[0] for column in columns[:12]]}. Units belong in the names, "
-            "not the cells.",
+            f"{[column.cells([0])[0] for column in columns[:12]]}.",
             "If the line was cut in the wrong places, pass separator=';' or whichever it uses.",
             "separator",
         )
@@ -81,6 +80,7 @@ def read_table(
     else:
         xs, reasons = named_features(features, roles, columns), {}
     left_out = {names[position]: why for position, why in reasons.items()}
+    left_out |= dict.fromkeys(raw.side_notes, "a note beside the table")
     if not xs:
         raise _nothing_to_predict_from(names[y], left_out)
     for x in xs:

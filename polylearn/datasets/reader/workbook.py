@@ -5,16 +5,18 @@ import re
 import sys
 import zipfile
 import zlib
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from itertools import islice
 from typing import TYPE_CHECKING
+from xml.etree.ElementTree import ParseError
 
 from polylearn._support.progress import progress
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.grid import BLOCK_CELLS, TOP_ROWS, Block, Row, block_of
 from polylearn.datasets.reader.header import has_name
+from polylearn.datasets.reader.percent import column_number, percent_cells
 from polylearn.datasets.reader.source import check_bytes, check_cells
 from polylearn.datasets.reader.spelling import STORED, is_number
 
@@ -31,8 +33,9 @@ def is_workbook(content: bytes) -> bool:
 class Sheet:
     separator = None
 
-    def __init__(self, sheet: "CalamineSheet", skip: Collection[int]) -> None:
+    def __init__(self, sheet: "CalamineSheet", skip: Collection[int], content: bytes) -> None:
         self.name, self._sheet, self._skip = sheet.name, sheet, skip
+        self._percent = percent_cells(content, sheet.name)
         self.last_line = sheet.end[0] + 1 if sheet.end else 0
         self.top = list(islice(self._rows(), TOP_ROWS))
 
@@ -45,12 +48,16 @@ class Sheet:
             yield block_of(batch, width)
 
     def _rows(self) -> Iterator[Row]:
-        if not self._sheet.height:
+        if not self._sheet.start:
             return
+        first_column = self._sheet.start[1]
         with _plain_failures():
             for line, values in enumerate(self._sheet.iter_rows(), 1):
                 if line not in self._skip and values.count("") < len(values):
-                    yield Row(line, list(map(_as_text, values)))
+                    cells = list(map(_as_text, values))
+                    for column in self._percent.get(line, []):
+                        _show_in_percent(cells, values, column - first_column)
+                    yield Row(line, cells)
 
 
 def sheet_names(content: bytes) -> list[str]:
@@ -68,7 +75,7 @@ def open_sheet(
     """The sheet asked for, or else the only one that can be meant."""
     with _plain_failures():
         _check_size(content)
-        sheets = [Sheet(sheet, skip) for sheet in _unpack_with_a_bar(content, wanted)]
+        sheets = [Sheet(sheet, skip, content) for sheet in _unpack_with_a_bar(content, wanted)]
     tables = [s for s in sheets if any(as_text or is_number(c) for r in s.top for c in r.cells)]
     tables = tables or [sheet for sheet in sheets if sheet.top] or sheets[:1]
     tables = [s for s in tables if any(has_name(row, target) for row in s.top)] or tables
@@ -84,7 +91,14 @@ def _plain_failures() -> Iterator[None]:
     """Put whatever the workbook's libraries fail with into words."""
     from python_calamine import CalamineError
 
-    expected = (CalamineError, zipfile.BadZipFile, zlib.error, OverflowError, NotImplementedError)
+    expected = (
+        CalamineError,
+        zipfile.BadZipFile,
+        zlib.error,
+        OverflowError,
+        NotImplementedError,
+        ParseError,
+    )
     try:
         yield
     except BaseException as error:
@@ -145,8 +159,12 @@ def _check_size(content: bytes) -> None:
             with archive.open(name) as sheet:
                 corner = re.search(rb'dimension ref="\w+:([A-Z]+)(\d+)"', sheet.read(4096))
             if corner:  # one stray cell far away makes every cell before it take memory
-                columns = sum((c - 64) * 26**i for i, c in enumerate(reversed(corner[1])))
-                check_cells(int(corner[2]), columns)
+                check_cells(int(corner[2]), column_number(corner[1]))
+
+
+def _show_in_percent(cells: list[str], values: Sequence[object], position: int) -> None:
+    if 0 <= position < len(values) and isinstance(value := values[position], float):
+        cells[position] = _as_text(float(f"{100 * value:.15g}")) + "%"  # 15 digits, as Excel keeps
 
 
 def _as_text(value: object) -> str:

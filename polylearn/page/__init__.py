@@ -4,7 +4,8 @@ jobs       what the page may ask for
 needs      which cells above a cell must run first
 running    running them
 output     what a cell prints, shows and raises
-absent     stand-ins for the packages that a browser lacks
+absent     what a browser lacks, and what takes its place
+drawing    the part of matplotlib that the course teaches
 own_file   the steps of the form that studies the reader's own file
 upload     how cells reach that form's study
 """

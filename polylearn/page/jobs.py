@@ -1,10 +1,9 @@
 """What the page's worker may ask of Python. Details and results travel as JSON."""
 
 import json
-import sys
 from pathlib import Path
 
-from polylearn.page import absent, upload
+from polylearn.page import absent
 from polylearn.page.output import Send
 from polylearn.page.running import Notebook
 
@@ -14,7 +13,6 @@ class Jobs:
 
     def __init__(self, send: Send) -> None:
         absent.install()
-        sys.modules["polylearn.explore.capstone.upload"] = upload
         self.send, self.notebook = send, Notebook(send)
 
     def do(self, name: str, details: str) -> str:

@@ -7,11 +7,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from types import CodeType
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 # These of Jupyter's commands only set up the notebook, so the page can do without them.
 SETTINGS = re.compile(r"^%(matplotlib|config|load_ext|autoreload)\b.*", re.MULTILINE)
 SEEMS_SET = re.compile(r"(?:(?<=def )|(?<=import )|(?<=as )|^(?=\w+ *[=,]))\w+", re.MULTILINE)
+READS = ("LOAD_NAME", "LOAD_GLOBAL", "DELETE_NAME", "DELETE_GLOBAL")
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,11 @@ class Cell:
     def statements(self) -> list[ast.stmt]:
         body = ast.parse(SETTINGS.sub("", self.source), self.filename).body
         return body[:-1] if self.displays and body and isinstance(body[-1], ast.Expr) else body
+
+    def hides_result(self, last: ast.stmt) -> bool:
+        """As in Jupyter, a semicolon after the last statement keeps its value from being shown."""
+        line = self.source.encode().splitlines()[(last.end_lineno or 1) - 1]
+        return line[last.end_col_offset :].lstrip().startswith(b";")
 
 
 class Names(NamedTuple):
@@ -57,29 +63,48 @@ def needed(above: Sequence[Cell], cell: Cell) -> tuple[Cell, ...]:
             wanted = wanted | _names(each).read | _names(each).bound & made
 
 
-def names_in(code: CodeType) -> Names:
+def _names_in(code: CodeType) -> Names:
     """Bytecode lists the names in the order of their use, which the syntax tree does not."""
-    names = Names(read=set(_read_by_functions(code)), bound=set())
-    for step in dis.get_instructions(code):
-        if step.opname == "STORE_NAME":
-            names.bound.add(step.argval)
-        elif step.opname in ("LOAD_NAME", "LOAD_GLOBAL") and step.argval not in names.bound:
-            names.read.add(step.argval)
-    return names
+    inner = list(_steps_of_functions(code))
+    return Names(
+        read={step.argval for step in inner if step.opname in READS} | _read_before_set(code),
+        bound={step.argval for step in dis.get_instructions(code) if step.opname == "STORE_NAME"}
+        | {step.argval for step in (*dis.Bytecode(code), *inner) if step.opname == "STORE_GLOBAL"},
+    )
 
 
-def _read_by_functions(code: CodeType) -> Iterator[str]:
+def _read_before_set(code: CodeType) -> set[str]:
+    """The names that some path reads before it sets them: an ``if`` or a loop may be skipped."""
+    steps: Any = dis.Bytecode(code)
+    read: set[str] = set()
+    set_on_arrival: dict[int, set[str]] = {}
+    for _ in range(2):  # An except clause may be compiled last, and jump back.
+        surely_set: set[str] = set()
+        for step in steps:
+            surely_set &= set_on_arrival.get(step.offset, surely_set)
+            targets = [each.target for each in steps.exception_entries if each.start == step.offset]
+            if step.opcode in dis.hasjrel:
+                targets.append(step.argval)
+            for target in targets:
+                set_on_arrival[target] = set_on_arrival.get(target, surely_set) & surely_set
+            if step.opname == "STORE_NAME":
+                surely_set.add(step.argval)
+            elif step.opname in READS and step.argval not in surely_set:
+                read.add(step.argval)
+    return read
+
+
+def _steps_of_functions(code: CodeType) -> Iterator[dis.Instruction]:
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
-            steps = dis.get_instructions(inner)
-            yield from (s.argval for s in steps if s.opname in ("LOAD_NAME", "LOAD_GLOBAL"))
-            yield from _read_by_functions(inner)
+            yield from dis.get_instructions(inner)
+            yield from _steps_of_functions(inner)
 
 
 @lru_cache(256)
 def _names(cell: Cell) -> Names:
     try:
-        return names_in(compile(ast.Module(cell.statements(), []), cell.filename, "exec"))
+        return _names_in(compile(ast.Module(cell.statements(), []), cell.filename, "exec"))
     except SyntaxError:
         # It is run, and so reported, for any cell that reads a name which it seems to set.
         return Names(read=set(), bound=set(SEEMS_SET.findall(cell.source)))

@@ -5,9 +5,9 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study, form
 from polylearn.study.predictions import predictions_csv
-from polylearn.study.report import Report
 
 # Where web/page/form.js puts the two files, and the fields that a model was chosen with.
 TABLE, NEW_ROWS, CHOSEN = Path(".table"), Path(".new-rows"), Path(".chosen")
@@ -23,7 +23,7 @@ def choose(fields: dict[str, Any]) -> dict[str, Any]:
 
 
 def report(fields: dict[str, Any]) -> dict[str, Any]:
-    written = Report(_study(fields))
+    written = ModelReport(_study(fields))
     return {"html": written._repr_html_(), "page": written.page(), "retested": form.RETESTED}
 
 

@@ -6,26 +6,27 @@ import linecache
 import sys
 import warnings
 from collections.abc import Iterable, Mapping
-from contextlib import redirect_stderr, redirect_stdout
 from dataclasses import replace
 from pathlib import Path
-from types import ModuleType
+from types import CodeType, ModuleType
 from typing import Any, NamedTuple
 
-from polylearn.page.absent import stand_in
-from polylearn.page.needs import Cell, names_in, needed
+from polylearn.page import absent
+from polylearn.page.needs import Cell, needed
 from polylearn.page.output import Output, Send, explained
 
 Variables = dict[str, Any]
 
 STATES_KEPT = 40
+# The results of a check or a homework task are shown wherever they stand in their cell.
+ALWAYS_SHOWN = {"Verdict", "Receipt"}
 
 
 class State(NamedTuple):
     """The variables after some cells have run, and the number and error of any that failed."""
 
     variables: Variables
-    failures: tuple[tuple[int, str], ...] = ()
+    failures: tuple[tuple[int, BaseException], ...] = ()
 
 
 class Notebook:
@@ -46,17 +47,15 @@ class Notebook:
         cell = replace(cell, displays=False)
         state = self._after(needed(above, cell))
         self.send("started", cell.number)
-        for failure in state.failures:
-            self.send("failed above", *failure)
+        for number, failure in state.failures:
+            self.send("failed above", number, f"{type(failure).__name__}: {failure}"[:500])
 
-        before, output = _files(), Output(self.send)
-        try:
-            lacking = self._execute(cell, state, output)
-        except BaseException as error:
+        before = _files()
+        if error := self._execute(cell, state, Output(self.send)):
             self.send("error", explained(error))
-        else:
-            if lacking:
-                self.send("lacking", lacking)
+            causes = [error, *(failure for _, failure in state.failures)]
+            if any(isinstance(each, absent.NotInPage) for each in causes):
+                self.send("lacking")
         for path, stamp in _files().items():
             if before.get(path) != stamp:
                 self.send("file", path.name, path.read_bytes())
@@ -73,36 +72,36 @@ class Notebook:
             state, cell = self._after(cells[:-1]), cells[-1]
             self.send("started", cell.number)
             failures = state.failures
-            try:
-                self._execute(cell, state, Output(lambda *_: None))
-            except BaseException as error:
-                failures += ((cell.number, f"{type(error).__name__}: {error}"[:500]),)
+            if error := self._execute(cell, state, Output(None)):
+                failures += ((cell.number, error.with_traceback(None)),)
             state = State(dict(self._variables), failures)
         self._states[cells] = state  # now the newest
         if len(self._states) > STATES_KEPT:
             del self._states[next(iter(self._states))]
         return state
 
-    def _execute(self, cell: Cell, state: State, output: Output) -> str:
-        """Run each statement that can run here. Returns the package that any other lacked."""
+    def _execute(self, cell: Cell, state: State, output: Output) -> BaseException | None:
+        """Run the cell as it is written. Returns the error that stopped it, if any did."""
         self._variables.clear()
         self._variables.update(_copied(state.variables), display=output.show)
-        statements, lacking = cell.statements(), ""
-        with redirect_stdout(output), redirect_stderr(output), warnings.catch_warnings(), output:
-            for statement in statements:
-                if isinstance(statement, ast.Expr) and statement is statements[-1]:
-                    code = compile(ast.Expression(statement.value), cell.filename, "eval")
-                else:
-                    code = compile(ast.Module([statement], []), cell.filename, "exec")
-                try:
-                    output.show(eval(code, self._variables))
-                except ModuleNotFoundError as error:
-                    package = str(error.name).partition(".")[0]
-                    if package == "polylearn":
-                        raise
-                    lacking = lacking or package
-                    self._variables |= dict.fromkeys(names_in(code).bound, stand_in(package))
-        return lacking
+        absent.repair_pyplot()
+        try:
+            with warnings.catch_warnings(), output.collecting():
+                statements = cell.statements()
+                for statement in statements:
+                    value = eval(_compiled(statement, cell.filename), self._variables)
+                    is_result = statement is statements[-1] and not cell.hides_result(statement)
+                    if is_result or type(value).__name__ in ALWAYS_SHOWN:
+                        output.show(value)
+        except BaseException as error:
+            return absent.cause(error)
+        return None
+
+
+def _compiled(statement: ast.stmt, filename: str) -> CodeType:
+    if isinstance(statement, ast.Expr):
+        return compile(ast.Expression(statement.value), filename, "eval")
+    return compile(ast.Module([statement], []), filename, "exec")
 
 
 def _copied(variables: Variables) -> Variables:

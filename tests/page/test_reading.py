@@ -33,8 +33,8 @@ def test_cells_are_edited_run_stopped_and_reset(tabs, lesson, viewport):
         assert "SyntaxError" in tab.run(EXERCISE, "def half(") and "Hint 1" in tab.text(EXERCISE)
         assert "That rounds down." in tab.run(EXERCISE, ANSWER.format("x // 2"))
         assert tab.text(f"{EXERCISE} .pl-check.pl-failed")
-        assert "cannot draw" in tab.run(PICTURE, CELLS["picture"].replace("'y')", "'x')"))
-        assert tab.of(f"{PICTURE} img", "e.offsetHeight") > 100
+        tab.run(PICTURE, CELLS["picture"].replace("'y')", "'x')"))
+        assert tab.of(f"{PICTURE} .pl-output img", "e.offsetHeight") > 100
         assert tab.run(PRINTS).strip() == "6.0 </script>"
         assert "ZeroDivisionError" in tab.run(PRINTS, "print('<b>')\n1 / 0")
         for theme in ("light", "dark"):

@@ -1,6 +1,5 @@
 """The page's Python, tried outside a browser."""
 
-import subprocess
 import sys
 from types import ModuleType
 
@@ -9,7 +8,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polylearn.page.needs import Cell, needed
-from polylearn.page.output import CUT_OFF, MOST_CHARACTERS, MOST_DISPLAYS, MOST_LINES
+from polylearn.page.output import (
+    CUT_OFF,
+    MOST_CHARACTERS,
+    MOST_DISPLAYS,
+    MOST_LINES,
+    PROMPT_FLUSHES,
+)
 from polylearn.page.running import Notebook
 
 
@@ -25,6 +30,7 @@ def run(tmp_path_factory):
 
     def hear(kind, *details):
         heard[kind] = heard.get(kind, "") + " ".join(map(str, details))
+        heard["messages"] = heard.get("messages", 0) + 1
 
     with pytest.MonkeyPatch.context() as patch:
         patch.setitem(sys.modules, "__main__", ModuleType("__main__"))
@@ -45,6 +51,13 @@ def run(tmp_path_factory):
         (["x = 1", "def f(): return x", "x = 2", "f()"], [1, 2, 3]),
         (["from math import *", "x = 1", "pi"], [1]),
         (["x = (", "y = 1", "x"], [1]),
+        (["x = 1", "if 2 > y: x = 2\nx"], [1]),
+        (["x = 1", "for x in []: pass\nx"], [1]),
+        (["x = 1", "try: x = f()\nexcept NameError: pass\nx"], [1]),
+        (["x = 1", "y and (x := 2)\nx"], [1]),
+        (["x = 1", "del x"], [1]),
+        (["x = 1", "for _ in 'ab':\n x = 2\n print(x)"], []),
+        (["def f():\n global x\n x = 1", "f()", "x"], [1, 2]),
     ],
 )
 def test_a_cell_needs_only_what_bears_on_it(sources, numbers):
@@ -60,6 +73,7 @@ def test_a_picture_or_check_above_is_not_run():
 STATEMENTS = ["{0} = [7]", "{0} = [*{1}, 1]", "{0}.append(len({1}))", "f = lambda: sum({0})"]
 STATEMENTS += ["{0} = [f()]", "g = lambda: f() + len({0})", "{0}.append(g())", "{0} = {1}"]
 STATEMENTS += ["if len({0}) > 1: {1} = [5]", "{0} = [sum({1}) + i for i in range(2)]"]
+STATEMENTS += ["for {0} in [[3]] * (len({1}) - 1): pass", "while not {0}: {1} = []"]
 NAME = st.sampled_from("abc")
 CELL = st.lists(
     st.builds(str.format, st.sampled_from(STATEMENTS), NAME, NAME), min_size=1, max_size=2
@@ -74,6 +88,7 @@ def test_any_cell_gives_what_a_run_from_the_top_gives(run, cells, name):
     exec("\n".join(cells), variables)
     for _ in range(2):
         assert run(*cells, name)["print"] == f"{variables[name]}\n"
+    assert run(*cells[:-1], f"{cells[-1]}\n{name}")["print"] == f"{variables[name]}\n"
 
 
 def test_running_a_cell_again_starts_from_the_same_state(run):
@@ -114,27 +129,36 @@ def test_a_flood_of_displays_turns_to_text(run):
     assert heard["html"] == "<hr>" * MOST_DISPLAYS and heard["print"].endswith(CUT_OFF)
 
 
-def test_a_missing_package_costs_only_the_statements_that_use_it(run):
-    first = "%matplotlib inline\nfrom elsewhere.plots import plot\nline = plot()\nx = 3"
-    heard = run(first, "print(line.width)\nprint(x)")
-    assert (heard["lacking"], heard["print"]) == ("elsewhere", "3\n")
+def test_flushed_dots_arrive_whole_in_few_messages(run):
+    heard = run("for _ in range(20_000): print('.', end='', flush=True)")
+    assert heard["print"] == "." * 20_000 and heard["messages"] < 2 * PROMPT_FLUSHES
+
+
+def test_a_missing_package_stops_the_cell(run):
+    loop = "%matplotlib inline\nfor best in 9, 2:\n    print(best)\n    import elsewhere.plots"
+    heard = run(f"{loop}\nprint('best degree', best)")
+    assert heard["print"] == "9\n" and "lacking" in heard
+    assert "does not have elsewhere" in heard["error"] and "JupyterLab" in heard["error"]
+    assert "does not have elsewhere" in run(loop, "best")["failed above"]
+    assert "lacking" in run("import elsewhere\nx = 1", "x")
+
+
+@pytest.mark.parametrize(
+    "name", ["nunpy", "numpy.linalgg", "polylern", "matplotlib.pyplt", "maths"]
+)
+def test_a_mistyped_import_is_an_ordinary_error(run, name):
+    heard = run(f"import {name}\nprint('went on')")
+    assert f"ModuleNotFoundError: No module named '{name}'" in heard["error"]
+    assert "the page" not in heard["error"] and "lacking" not in heard and not heard["print"]
+
+
+def test_a_verdict_is_shown_wherever_it_stands_and_other_values_only_last(run):
+    first = "from polylearn.practice import Exercise\nsize = Exercise(abs, lambda: [(-1,)], [], '')"
+    heard = run(first, "size.check(abs)\n1 + 1\nprint(abs(-3))\n2 + 2")
+    assert heard["html"].count("✓ Correct.") == 1 and heard["print"] == "3\n4\n"
+    assert run("'é' ;  # hidden")["print"] == "" and run("';'")["print"] == "';'\n"
 
 
 def test_only_a_file_that_the_cell_itself_writes_is_offered(run):
     first = "from pathlib import Path\nsize = Path('above.txt').write_text('a')"
     assert run(first, "Path('mine.txt').write_text('b' * size)")["file"] == "mine.txt b'b'"
-
-
-def test_every_lessons_modules_import_with_the_stand_ins():
-    code = """if True:
-        import importlib, pkgutil
-        from polylearn.page import absent
-        absent.install()
-        from polylearn import explore, practice
-        for package in explore, practice:
-            for module in pkgutil.walk_packages(package.__path__, package.__name__ + "."):
-                importlib.import_module(module.name)
-        explore.Panel("")
-    """
-    errors = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True).stderr
-    assert errors.endswith("No module named 'matplotlib'\n") and ", line 9, in" in errors, errors

@@ -1,8 +1,6 @@
 """An explorer: a declaration that shows itself in whichever host is running."""
 
-from IPython.display import display
-
-from polylearn.explore._engine import lab, page
+from polylearn.explore._engine import page
 from polylearn.explore._engine.declaration import Declaration
 from polylearn.web import in_book
 
@@ -18,6 +16,11 @@ class Explorer(Declaration):
         return f"Explorer: {self.title} (run this cell to use it)"
 
     def _ipython_display_(self) -> None:
+        # Imported late, as the book's page has neither IPython nor widgets.
+        from IPython.display import display
+
+        from polylearn.explore._engine import lab
+
         if in_book() or not lab.USABLE:
             display({"text/html": page.html(self), "text/plain": repr(self)}, raw=True)
         else:

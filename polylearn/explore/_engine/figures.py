@@ -53,4 +53,4 @@ def _alone(axes: Any) -> str:
 
 def show_figures_as_html() -> None:
     """The book prefers HTML to the PNG that a figure also gives."""
-    Figure._repr_html_ = figure_html  # type: ignore[attr-defined]
+    Figure._repr_html_ = figure_html  # type: ignore[method-assign, assignment]

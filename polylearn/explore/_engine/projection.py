@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from matplotlib.path import Path
-from matplotlib.transforms import Transform
 from numpy.typing import NDArray
 
 Array = NDArray[np.float64]
@@ -18,20 +17,14 @@ FAR = 1e12
 
 @dataclass(frozen=True)
 class Projection:
-    """A stage's own transform, and its axes' box as (left, top, right, bottom) in layer units.
+    """``place`` takes rows of (x, y) to the layer. ``box`` is (left, top, right, bottom) there."""
 
-    The transform comes in two parts: ``curved`` takes any logarithms, and ``straight`` scales.
-    """
-
-    curved: Callable[[Array], Array] | None
-    straight: Transform
+    place: Callable[[Array], Array]
     box: tuple[float, float, float, float]
 
     def __call__(self, x: Array, y: Array) -> Array:
         """The layer position of each point, one to a row."""
-        points = np.array([x, y], dtype=float).T
-        positions: Array = self.straight.transform(self.curved(points) if self.curved else points)
-        return positions.clip(-FAR, FAR)
+        return self.place(np.array([x, y], dtype=float).T).clip(-FAR, FAR)
 
     def inside(self, positions: Array) -> NDArray[np.bool_]:
         """Which positions fall within the axes."""

@@ -142,13 +142,17 @@ def captured_figures() -> Iterator[list[Any]]:
     import matplotlib.pyplot as plt
 
     figures: list[Any] = []
-    before, show = plt.get_fignums(), plt.show
-    plt.show = lambda *_, **__: plt.figure() and None  # Whatever is drawn next is a new picture.
-    plt.figure()
+    before, functions = plt.get_fignums(), dict(vars(plt))
+
+    def start_another(*_: Any, **__: Any) -> None:
+        plt.figure()
+
+    vars(plt)["show"] = start_another
+    start_another()
     try:
         yield figures
     finally:
-        plt.show = show
+        vars(plt).update(functions)  # This also undoes the slip `plt.title = "..."`.
         for figure in [plt.figure(each) for each in plt.get_fignums() if each not in before]:
             plt.close(figure)
             if figure.axes:

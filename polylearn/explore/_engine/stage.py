@@ -1,4 +1,7 @@
-"""A stage: a panel rendered once as an image, with the geometry to lay marks over it."""
+"""A stage: a panel rendered once as an image, with the geometry to lay marks over it.
+
+All that a panel asks of matplotlib is here. In the book's page, page/drawing/stage.py answers.
+"""
 
 import io
 import warnings
@@ -12,21 +15,49 @@ from matplotlib.axes import Axes
 from matplotlib.backends.backend_svg import FigureCanvasSVG, RendererSVG
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from matplotlib.ticker import FuncFormatter, MaxNLocator, NullFormatter
 from matplotlib.transforms import Affine2D, Bbox, offset_copy
 
 from polylearn.explore._engine.images import image
 from polylearn.explore._engine.marks import Mark
 from polylearn.explore._engine.projection import UNITS_PER_POINT, Projection
+from polylearn.explore._engine.wording import log_tick
 
 # Room around the axes, in points. Panels whose labels fit in it line up and share one scale.
 LEFT, BELOW, RIGHT, ABOVE = 50, 38, 10, 22
 LEGEND_CHARACTERS_PER_ROW = 53
+AXES_WIDTH_INCHES = 3.6
+
+
+def blank_axes(shape: float, xscale: str, yscale: str) -> Axes:
+    """Axes that fill their figure. The stage later grows around them to take in the labels."""
+    figure = Figure(figsize=(AXES_WIDTH_INCHES, AXES_WIDTH_INCHES * shape), dpi=72)
+    axes = figure.add_axes((0, 0, 1, 1))
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.tick_params(labelsize=10.5)
+    axes.set(xscale=xscale.replace("whole", "linear"), yscale=yscale.replace("whole", "linear"))
+    for axis, scale in [(axes.xaxis, xscale), (axes.yaxis, yscale)]:
+        if scale == "log":
+            # Matplotlib's own labels need its maths mode, which is off so that text stays text.
+            axis.set_major_formatter(FuncFormatter(lambda value, _: log_tick(value)))
+            axis.set_minor_formatter(NullFormatter())
+        else:
+            # Labels with a sign and decimals would touch along the bottom if there were more.
+            most: Any = 7 if axis is axes.xaxis and scale == "linear" else "auto"
+            axis.set_major_locator(MaxNLocator(most, integer=scale == "whole", steps=[1, 2, 5, 10]))
+    return axes
+
+
+def draw(mark: Mark, axes: Axes) -> None:
+    """Draw a mark that holds still."""
+    mark.draw(axes)
 
 
 class Stage:
     """``image`` is the drawing as HTML, and ``project`` places data coordinates on it."""
 
-    def __init__(self, figure: Figure, axes: Axes, alt: str, marks: Sequence[Mark]) -> None:
+    def __init__(self, axes: Axes, alt: str, marks: Sequence[Mark]) -> None:
+        figure: Any = axes.figure
         _add_legend(figure, axes, marks)
         drawing, outline = _render(figure)
         self.image = image(drawing, alt)
@@ -36,8 +67,9 @@ class Stage:
         left, bottom, right, top = axes.bbox.transformed(to_layer).extents
         whole: Any = axes.transData + to_layer
         # Left as a chain, the transform's straight part would be multiplied out for every mark.
-        curved = None if whole.is_affine else whole.transform_non_affine
-        self.project = Projection(curved, whole.get_affine().frozen(), (left, top, right, bottom))
+        curved = np.asarray if whole.is_affine else whole.transform_non_affine
+        straight = whole.get_affine().frozen().transform
+        self.project = Projection(lambda xy: straight(curved(xy)), (left, top, right, bottom))
 
         width, height = outline.size * UNITS_PER_POINT
         x, y, w, h = (f"{length:.1f}" for length in (left, top, right - left, bottom - top))

@@ -23,6 +23,14 @@ def superscript(power: int) -> str:
     return str(power).translate(SUPERSCRIPTS)
 
 
+def log_tick(value: float) -> str:
+    """The label of a tick on a log scale."""
+    if 1e-3 <= value <= 1e4:
+        return f"{value:g}"
+    digit, exponent = f"{value:.0e}".split("e")
+    return f"{digit}×10".removeprefix("1×") + superscript(int(exponent))
+
+
 def formula(coefficients: Iterable[float], digits: int = 3) -> str:
     """A polynomial in x, from its coefficients with the constant first: ``6 − 2.5x + 1x²``."""
     terms = [

@@ -1,7 +1,5 @@
 """A study's report, with pictures of the main effects and of the test."""
 
-import sys
-
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
@@ -31,10 +29,6 @@ class ModelReport(Report):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        if sys.platform != "emscripten":  # a browser has no matplotlib
-            self._illustrate(study)
-
-    def _illustrate(self, study: Study) -> None:
         if clock := study.data.clock:
             self.sections[RESULT].append(Picture(_series(study, clock.inputs[0])))
         if main := list(self._effects.items())[:MOST_EFFECTS]:

@@ -77,7 +77,7 @@ class Gradebook:
 
     def details(self) -> dict[str, Record]:
         """What the export adds to the roster's entries. Moodle's worksheet knows who was late."""
-        export, details = self.export, {}
+        export, details = self.export, dict[str, Record]()
         sections = export.joined(export.found(SECTIONS)[:1])
         statuses = export.joined(export.found("status statut estado stato")[:1])
         names = export.joined(export.name_columns())

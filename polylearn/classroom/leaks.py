@@ -23,8 +23,8 @@ def leaking_column(students: Iterable[Drawn]) -> str:
         hidden.update(zip(_rows(new, inputs), truth, strict=False))
         for name, column in data.items():
             if name not in new and column.ndim == 1 and column.dtype.kind in "iuf":
-                rows = zip(_rows(data, inputs), column.tolist(), strict=False)
-                seen.setdefault(name, set()).update(rows)
+                pairs = zip(_rows(data, inputs), column.tolist(), strict=False)
+                seen.setdefault(name, set()).update(pairs)
 
     # The lowest and highest are left out: a floor or a cap is shared by honest rows.
     values = sorted({target for _, target in hidden})

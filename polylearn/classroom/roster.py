@@ -42,8 +42,9 @@ def read_roster(
     names = export.joined(chosen or _name_columns(export, id_column))
     sections = export.joined(export.found(SECTIONS)[:1])
     students, lines = [], dict[str, int]()
-    for (line, cells), *details in zip(export.rows, names, sections, export.aliases(), strict=True):
-        student = Student(cells[id_column].strip().removeprefix("#"), *details)
+    rows = zip(export.rows, names, sections, export.aliases(), strict=True)
+    for (line, cells), name, section, aliases in rows:
+        student = Student(cells[id_column].strip().removeprefix("#"), name, section, aliases)
         id_, place = plain_id(student.id), f"{path.name}, line {line}"
         if not id_ and not student.name and any(names):
             continue

@@ -78,6 +78,7 @@ def bundle(fetched: Path, destination: Path) -> None:
         f"{path.parent.relative_to(modules).as_posix()}\n\n{path.read_text(encoding='utf-8')}"
         for path in sorted([*modules.glob("*/LICENSE"), *modules.glob("@*/*/LICENSE")])
     ]
+    notices += [path.read_text(encoding="utf-8") for path in sorted(SCRIPTS.glob("licences/*"))]
     (destination / "licences.txt").write_text("\n\n".join(notices), encoding="utf-8")
 
 

@@ -13,7 +13,8 @@ from polylearn.book import cells, fetching, packing
 from polylearn.web import NO_SOLUTIONS_VARIABLE
 
 FOLDER = "python"  # in _static
-CELLS = "polylearn_cells"  # in a page's metadata, which Sphinx keeps and merges for us
+# In a page's metadata, which Sphinx keeps and merges for us.
+CELLS, WORDS = "polylearn_cells", "polylearn_words"
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +25,10 @@ class LivePages:
     def __init__(self, app: Sphinx) -> None:
         self.folder = Path(app.outdir, "_static", FOLDER)
         self.missing = ""
+        self.python: dict[str, dict[str, Any]] = {}
         app.connect("builder-inited", self.publish_python)
         app.connect("doctree-read", self.note_cells)
+        app.connect("env-updated", self.pack_for_pages)
         app.connect("html-page-context", self.describe_page)
         app.connect("build-finished", self.explain)
 
@@ -41,7 +44,10 @@ class LivePages:
             self.missing = str(error)
             return
         self.runtime = f"runtime-{fetched.name}"
-        shutil.copytree(fetched / "runtime", self.folder / self.runtime)
+        (self.folder / self.runtime).mkdir()
+        for path in (fetched / "runtime").iterdir():
+            # Some servers refuse a file of a type that they do not know. A wheel is a zip.
+            shutil.copy(path, self.folder / self.runtime / path.name.replace(".whl", ".whl.zip"))
         worker = (fetching.SCRIPTS / "worker.js").read_bytes()
         self.worker = f"worker-{fetching.fingerprint(worker)}.js"
         (self.folder / self.worker).write_bytes(worker)
@@ -53,7 +59,15 @@ class LivePages:
     def note_cells(self, app: Sphinx, doctree: nodes.document) -> None:
         path = Path(app.env.doc2path(app.env.docname))
         if self.runtime and path.suffix == ".ipynb":
-            app.env.metadata[app.env.docname][CELLS] = cells.list_cells(path, doctree)
+            about = app.env.metadata[app.env.docname]
+            about[CELLS] = cells.list_cells(app.env.docname, path, doctree)
+            about[WORDS] = cells.list_words(path, doctree)
+
+    def pack_for_pages(self, app: Sphinx, *_: Any) -> None:
+        """Every page needs its files, even one that this build will not write again."""
+        if self.runtime:
+            pages = [page for page, about in app.env.metadata.items() if CELLS in about]
+            self.python = {page: self._python_for(app, page) for page in pages}
 
     def describe_page(self, app: Sphinx, page: str, *_: Any) -> None:
         if not self.runtime:
@@ -62,9 +76,16 @@ class LivePages:
         book = {
             "page": page,
             "cells": listed.get(page, []),
+            "words": app.env.metadata.get(page, {}).get(WORDS, []),
+            "formerly": {
+                f"{name}#{now}": f"{name}#{before}"
+                for name, each in listed.items()
+                for cell in each
+                for now, before in cell["formerly"].items()
+            },
             "tasks": {name: cells.tasks(each) for name, each in listed.items()},
             "worker": self.worker,
-            "python": self._python_for(app, page) if listed.get(page) else None,
+            "python": self.python.get(page),
         }
         # With no "<" in it, no cell's code can close the script element.
         body = json.dumps(book, separators=(",", ":")).replace("<", r"\u003c")
@@ -85,7 +106,7 @@ class LivePages:
         return {
             "runtime": self.runtime,
             "sizes": {name: (self.folder / name).stat().st_size for name in names},
-            "packages": [*(name for name in fetched if name.endswith(".whl")), self.package],
+            "packages": [*(name for name in fetched if name.endswith(".whl.zip")), self.package],
             "lessonFiles": "".join(own),
             "environment": {NO_SOLUTIONS_VARIABLE: "" if app.config.polylearn_solutions else "1"},
         }

@@ -5,17 +5,17 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
+from polylearn.datasets.reader import list_sheets
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study, form
-from polylearn.study.predictions import predictions_csv
 
-# Where web/page/form.js puts the two files, and the fields that a model was chosen with.
-TABLE, NEW_ROWS, CHOSEN = Path(".table"), Path(".new-rows"), Path(".chosen")
+# Where web/page/python.js puts the fields that a model was chosen with.
+CHOSEN = Path(".chosen")
 
 
 def describe(fields: dict[str, Any]) -> dict[str, Any]:
     reading = {name: fields[name] for name in ("sheet", "decimal", "missing")}
-    return form.describe(TABLE.read_bytes(), **reading)
+    return form.describe(_content(fields), **reading)
 
 
 def choose(fields: dict[str, Any]) -> dict[str, Any]:
@@ -27,18 +27,26 @@ def report(fields: dict[str, Any]) -> dict[str, Any]:
     return {"html": written._repr_html_(), "page": written.page(), "retested": form.RETESTED}
 
 
-def predict(fields: dict[str, Any]) -> dict[str, Any]:
-    with form.in_form_words():
-        return {"csv": predictions_csv(_study(fields), NEW_ROWS.read_bytes()).decode()}
+def sheets(file: dict[str, Any]) -> list[str]:
+    return list(list_sheets(_content(file)))
+
+
+def predict(file: dict[str, Any]) -> dict[str, Any]:
+    fields = file["fields"]
+    made = form.predictions_from(_study(fields), _content(file), file["sheet"], fields["decimal"])
+    return {"csv": made.decode()}
 
 
 def chosen_study() -> Study | None:
-    fields = CHOSEN.exists() and CHOSEN.read_bytes()
-    return _study(json.loads(fields)) if fields else None
+    return _study(json.loads(CHOSEN.read_bytes())) if CHOSEN.exists() else None
+
+
+def _content(file: dict[str, Any]) -> bytes:
+    return Path(file["name"]).read_bytes()
 
 
 def _study(fields: dict[str, Any]) -> Study:
-    return _made(TABLE.read_bytes(), json.dumps(fields))
+    return _made(_content(fields), json.dumps(fields))
 
 
 @lru_cache(1)

@@ -89,6 +89,12 @@ def study_from(
         )
 
 
+def predictions_from(study: Study, content: bytes, sheet: str | None, decimal: str | None) -> bytes:
+    """The predictions for a file of new rows, as a CSV file."""
+    with in_form_words(ADVICE | {"sheet": "Pick one under Sheet to predict."}):
+        return predictions_csv(study, content, sheet=sheet, decimal=decimal)
+
+
 @contextmanager
 def in_form_words(advice: Mapping[str, str] = ADVICE) -> Iterator[None]:
     """Replace advice about Python's arguments with the ``advice`` for each setting."""

@@ -3,6 +3,7 @@
 import csv
 
 import numpy as np
+import openpyxl
 import pytest
 from playwright.sync_api import expect
 
@@ -13,6 +14,7 @@ from tests.browser.driver import (
     save,
     shut_down_kernel,
     started_course,
+    wait_for_kernel,
 )
 
 MARKUP = "<b>cost</b> $x$"
@@ -61,7 +63,7 @@ def test_a_student_uploads_a_file_and_gets_a_report(browser, tmp_path):
         expect(cell.locator(".pl-sentence").last).to_contain_text(MARKUP, timeout=PATIENCE_MS)
 
         cell.get_by_role("button", name="Test and report").click()
-        report = cell.locator(".pl-report")
+        report = cell.locator(".pl-report:visible")
         expect(report).to_contain_text("yield in my données.csv", timeout=PATIENCE_MS)
         expect(report).to_contain_text("20 groups")
         expect(report.get_by_role("rowheader", name=MARKUP).first).to_be_visible()
@@ -75,7 +77,37 @@ def test_a_student_uploads_a_file_and_gets_a_report(browser, tmp_path):
         [row] = csv.DictReader(downloaded(page, cell, "new-predictions.csv").splitlines())
         assert float(row["low"]) < 9 < float(row["high"])
 
+        workbook = openpyxl.Workbook()
+        workbook.active.title = "First"
+        for sheet, x in [(workbook.active, 1), (workbook.create_sheet("Second"), 5)]:
+            sheet.append([MARKUP])
+            sheet.append([x])
+        workbook.save(tmp_path / "sheets.xlsx")
+        for _ in range(2):  # The same file again starts again at its first sheet.
+            upload(page, cell, tmp_path / "sheets.xlsx", "Predict a file")
+            [row] = csv.DictReader(downloaded(page, cell, "sheets-predictions.csv").splitlines())
+            assert float(row["low"]) < 16 < float(row["high"])
+            cell.get_by_label("Sheet to predict").select_option(label="Second")
+            [row] = csv.DictReader(downloaded(page, cell, "sheets-predictions-2.csv").splitlines())
+            assert float(row["low"]) < 0 < float(row["high"])
+        assert [path.read_bytes() for path in tmp_path.glob(f"*/{file.name}")] == [
+            file.read_bytes()
+        ]
+
         save(page)
+        page.reload()
+        wait_for_kernel(page, "10-capstone.ipynb")
+        cell = cell_showing(page, "Upload")
+        other = tmp_path / "other.csv"
+        other.write_text("x,y\n" + "".join(f"{x},{x * x % 7}\n" for x in range(40)), "utf-8")
+        upload(page, cell, other)
+        expect(note).to_contain_text("Read other.csv", timeout=PATIENCE_MS)
+        expect(report).to_have_count(0)
+        cell.get_by_role("button", name="Choose a model").click()
+        cell.get_by_role("button", name="Test and report").click(timeout=PATIENCE_MS)
+        expect(report).to_contain_text("y in other.csv", timeout=PATIENCE_MS)
+
         shut_down_kernel(page)
         open_lesson(page, address, "10-capstone.ipynb")
-        expect(cell_showing(page, "Upload").locator(".pl-report")).to_contain_text("20 groups")
+        cell_showing(page, "Upload").get_by_text("The report on my données.csv, made").click()
+        expect(report).to_contain_text("20 groups")

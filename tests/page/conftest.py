@@ -2,7 +2,9 @@ import pytest
 
 from tests.book.site import served
 from tests.page import small_book
-from tests.page.tabs import tabs as tabs
+from tests.page.tabs import chromium_tabs, firefox_tabs, tabs_of, webkit_tabs
+
+tabs = tabs_of(chromium_tabs, firefox_tabs, webkit_tabs)
 
 
 @pytest.fixture(scope="session")

@@ -32,6 +32,7 @@ CELLS = {
     "form": "from polylearn.explore import capstone\nform = capstone.Upload()\nform",
     "report": "form.study and capstone.ModelReport(form.study)",
 }
+WORDS = "### Why\n\n*Say why, in a sentence.*"
 
 
 def publish(folder, cells=CELLS, solutions=True, **options):
@@ -41,7 +42,8 @@ def publish(folder, cells=CELLS, solutions=True, **options):
     config = copy.deepcopy(CONFIG)
     config["sphinx"]["config"]["polylearn_solutions"] = solutions
     code = [new_code_cell(source, id=name) for name, source in cells.items()]
-    notebook = new_notebook(cells=[new_markdown_cell("# Halves\n## Try it"), *code])
+    words = new_markdown_cell(WORDS, id="words", metadata={"tags": ["your-words"]})
+    notebook = new_notebook(cells=[new_markdown_cell("# Halves\n## Try it"), *code, words])
     notebook.metadata["kernelspec"] = KERNEL
     files = {
         "_config.yml": yaml.safe_dump(config),

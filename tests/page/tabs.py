@@ -1,22 +1,28 @@
-"""One way to drive a tab of either browser, as a reader would. Elements are CSS selectors.
+"""One way to drive a tab of any browser, as a reader would. Elements are CSS selectors.
 
-Playwright drives only its own build of Firefox, so the stock one is spoken to in WebDriver BiDi.
+Playwright drives only its own builds of Firefox and WebKit, so the stock ones are spoken to in
+WebDriver: BiDi for Firefox, and the classic kind for WebKit, which is Safari's engine.
 """
 
 import contextlib
 import itertools
 import json
+import os
 import shutil
+import socket
 import subprocess
 import time
+from http.client import HTTPConnection
 
 import pytest
 import websocket
 
 LAPTOP, PHONE = {"width": 1280, "height": 800}, {"width": 375, "height": 700}
 FIREFOX = shutil.which("firefox-esr") or shutil.which("firefox")
+WEBKIT = shutil.which("Xvfb") and shutil.which("WebKitWebDriver")
 KEYS = {"Shift": "\ue008", "Control": "\ue009", "Enter": "\ue006", "Tab": "\ue004"}
 KEYS |= {"Escape": "\ue00c", "End": "\ue010"}
+IS_READY = "!e || !JSON.parse(e.text).cells.length || !!document.querySelector('.pl-finish')"
 
 
 def eventually(question, seconds=120):
@@ -42,6 +48,12 @@ class Tab:
         lines = "[...e.querySelectorAll('.cm-line')].map(line => line.textContent)"
         self.of(cell, "e.scrollIntoView({behavior: 'instant'})")
         return "\n".join(self.of(cell, lines))
+
+    def open(self, address):
+        """Load a page, and wait for its script, which first reads the browser's database."""
+        self.go(address)
+        if address.startswith("http"):
+            eventually(lambda: self.of("#polylearn-page", IS_READY))
 
     def write(self, cell, code):
         """Paste code over all that a cell holds."""
@@ -70,7 +82,7 @@ class Tab:
 
 class ChromiumTab(Tab):
     def __init__(self, page):
-        self.page, self.open, self.call = page, page.goto, page.evaluate
+        self.page, self.go, self.call = page, page.goto, page.evaluate
         self.press, self.upload = page.keyboard.press, page.set_input_files
 
     def click(self, selector):
@@ -82,14 +94,33 @@ class ChromiumTab(Tab):
         return saving.value.path()
 
 
-class FirefoxTab(Tab):
+class WebDriverTab(Tab):
+    """Both kinds of WebDriver describe a click or a key in the same way."""
+
+    def click(self, selector):
+        # An editor measures itself as it comes into view, which moves what is below it.
+        for _ in range(2):
+            self.of(selector, "e.scrollIntoView({block: 'center', behavior: 'instant'})")
+            self.call("() => new Promise(requestAnimationFrame)")
+        move = {"type": "pointerMove", "x": 0, "y": 0, "origin": self._origin(selector)}
+        self._act(
+            "pointer", [move, *({"type": f"pointer{w}", "button": 0} for w in ("Down", "Up"))]
+        )
+
+    def press(self, chord):
+        keys = [KEYS.get(key, key) for key in chord.split("+")]
+        down = [{"type": "keyDown", "value": key} for key in keys]
+        self._act("key", down + [{"type": "keyUp", "value": key} for key in reversed(keys)])
+
+
+class FirefoxTab(WebDriverTab):
     def __init__(self, send, downloads, viewport):
         self.send, self.downloads = send, downloads
         self.user = send("browser.createUserContext")
         self.tab = {"context": send("browsingContext.create", type="tab", **self.user)["context"]}
         send("browsingContext.setViewport", viewport=viewport, **self.tab)
 
-    def open(self, address):
+    def go(self, address):
         self.send("browsingContext.navigate", url=address, wait="complete", **self.tab)
 
     def call(self, function, argument=None):
@@ -109,21 +140,8 @@ class FirefoxTab(Tab):
         source = {"type": device, "id": device, "actions": actions}
         self.send("input.performActions", actions=[source], **self.tab)
 
-    def click(self, selector):
-        # An editor measures itself as it comes into view, which moves what is below it.
-        for _ in range(2):
-            self.of(selector, "e.scrollIntoView({block: 'center', behavior: 'instant'})")
-            self.call("() => new Promise(requestAnimationFrame)")
-        origin = {"type": "element", "element": self._element(selector)}
-        move = {"type": "pointerMove", "x": 0, "y": 0, "origin": origin}
-        self._act(
-            "pointer", [move, *({"type": f"pointer{w}", "button": 0} for w in ("Down", "Up"))]
-        )
-
-    def press(self, chord):
-        keys = [KEYS.get(key, key) for key in chord.split("+")]
-        down = [{"type": "keyDown", "value": key} for key in keys]
-        self._act("key", down + [{"type": "keyUp", "value": key} for key in reversed(keys)])
+    def _origin(self, selector):
+        return {"type": "element", "element": self._element(selector)}
 
     def upload(self, selector, path):
         self.send("input.setFiles", element=self._element(selector), files=[str(path)], **self.tab)
@@ -139,6 +157,79 @@ class FirefoxTab(Tab):
         return eventually(finished)
 
 
+class WebKitTab(WebDriverTab):
+    def __init__(self, send, downloads):
+        self.send, self.downloads = send, downloads
+
+    def go(self, address):
+        self.send("url", url=address)
+
+    def call(self, function, argument=None):
+        script = f"return (async () => JSON.stringify(await ({function})(arguments[0]) ?? null))()"
+        return json.loads(self.send("execute/sync", script=script, args=[argument]))
+
+    def _origin(self, selector):
+        return self.send("element", using="css selector", value=selector)
+
+    def _act(self, device, actions):
+        self.send("actions", actions=[{"type": device, "id": device, "actions": actions}])
+
+    def upload(self, selector, path):
+        [element] = self._origin(selector).values()
+        self.send(f"element/{element}/value", text=str(path))
+
+    def download(self, selector):
+        """WebDriver cannot answer the dialog that asks where to save, so the link is read."""
+        self.call(CATCH_DOWNLOAD)
+        self.click(selector)
+        name, content = eventually(lambda: self.call("() => window.caught"))
+        (self.downloads / name).write_text(content, encoding="utf-8")
+        return self.downloads / name
+
+
+CATCH_DOWNLOAD = """() => {
+    const read = async link => window.caught = [link.download, await (await fetch(link)).text()];
+    window.caught = null;
+    HTMLAnchorElement.prototype.click = function () { read(this); };
+    window.onclick = ({ target }) => { if (target.download) return read(target) && false; };
+}"""
+
+
+@contextlib.contextmanager
+def started(command, **options):
+    process = subprocess.Popen(command, stderr=subprocess.DEVNULL, **options)
+    try:
+        yield process
+    finally:
+        process.terminate()
+        process.communicate()
+
+
+@contextlib.contextmanager
+def webkit():
+    """Start WebKit's driver on a screen of its own, and yield a function that asks it something."""
+    with socket.create_server(("127.0.0.1", 0)) as spare:
+        port = spare.getsockname()[1]
+
+    def ask(method, path, **body):
+        with contextlib.closing(HTTPConnection("127.0.0.1", port, timeout=120)) as connection:
+            connection.request(method, path, json.dumps(body))
+            reply = connection.getresponse()
+            value = json.load(reply)["value"]
+        assert reply.status == 200, value
+        return value
+
+    def is_listening():
+        with contextlib.suppress(ConnectionError):
+            return ask("GET", "/status")
+
+    with started(["Xvfb", "-displayfd", "1"], stdout=subprocess.PIPE, text=True) as screen:
+        variables = os.environ | {"DISPLAY": f":{screen.stdout.readline().strip()}"}
+        with started([WEBKIT, f"--port={port}"], env=variables):
+            eventually(is_listening)
+            yield ask
+
+
 @contextlib.contextmanager
 def firefox(profile):
     """Start Firefox, and yield a function that sends it a command."""
@@ -152,51 +243,73 @@ def firefox(profile):
     lines = [f"user_pref({json.dumps(list(pair))[1:-1]});" for pair in preferences.items()]
     (profile / "user.js").write_text("\n".join(lines), encoding="utf-8")
     command = [FIREFOX, "--headless", "--profile", profile, "--remote-debugging-port", "0"]
-    process = subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
     numbers = itertools.count()
 
     def send(method, **params):
-        socket.send(json.dumps({"id": next(numbers), "method": method, "params": params}))
-        reply = json.loads(socket.recv())
+        connection.send(json.dumps({"id": next(numbers), "method": method, "params": params}))
+        reply = json.loads(connection.recv())
         assert reply["type"] == "success", reply
         return reply["result"]
 
-    try:
+    with started(command, stdout=subprocess.DEVNULL):
         notice = profile / "WebDriverBiDiServer.json"
         port = json.loads(eventually(lambda: notice.exists() and notice.read_bytes()))["ws_port"]
         address = f"ws://127.0.0.1:{port}/session"
-        socket = websocket.create_connection(address, timeout=120, suppress_origin=True)
+        connection = websocket.create_connection(address, timeout=120, suppress_origin=True)
         send("session.new", capabilities={})
         yield send
-    finally:
-        process.terminate()
-        process.wait()
 
 
-@pytest.fixture(scope="module", params=["chromium", "firefox"])
-def tabs(request, tmp_path_factory):
-    """A context manager that gives a tab with storage of its own."""
-    if request.param == "chromium":
-        browser = request.getfixturevalue("browser")
+def chromium_tabs(request, _):
+    browser = request.getfixturevalue("browser")
 
-        @contextlib.contextmanager
-        def chromium_tab(viewport=LAPTOP):
-            with browser.new_context(viewport=viewport, reduced_motion="reduce") as context:
-                yield ChromiumTab(context.new_page())
+    def tab(viewport=LAPTOP):
+        with browser.new_context(viewport=viewport, reduced_motion="reduce") as context:
+            yield ChromiumTab(context.new_page())
 
-        yield chromium_tab
-        return
+    yield tab
+
+
+def firefox_tabs(_, folder):
     if FIREFOX is None:
-        pytest.skip("Firefox is not on PATH; install it to run the tests in both browsers")
-    profile = tmp_path_factory.mktemp("firefox")
-    with firefox(profile) as send:
+        pytest.skip("Firefox is not on PATH; install it to run the tests in every browser")
 
-        @contextlib.contextmanager
-        def firefox_tab(viewport=LAPTOP):
-            tab = FirefoxTab(send, profile / "downloads", viewport)
-            try:
-                yield tab
-            finally:
-                send("browser.removeUserContext", **tab.user)
+    def tab(viewport=LAPTOP):
+        made = FirefoxTab(send, folder / "downloads", viewport)
+        try:
+            yield made
+        finally:
+            send("browser.removeUserContext", **made.user)
 
-        yield firefox_tab
+    with firefox(folder) as send:
+        yield tab
+
+
+def webkit_tabs(_, folder):
+    if not WEBKIT:
+        pytest.skip("install webkit2gtk-driver and xvfb to run the tests in every browser")
+
+    def tab(viewport=LAPTOP):
+        session = "/session/" + ask("POST", "/session", capabilities={})["sessionId"]
+        made = WebKitTab(lambda path, **body: ask("POST", f"{session}/{path}", **body), folder)
+        try:
+            made.send("window/rect", **viewport)
+            yield made
+        finally:
+            ask("DELETE", session)
+
+    with webkit() as ask:
+        yield tab
+
+
+def tabs_of(*browsers):
+    @pytest.fixture(scope="module", params=browsers, ids=lambda each: each.__name__.split("_")[0])
+    def tabs(request, tmp_path_factory):
+        """A context manager that gives a tab with storage of its own."""
+        with contextlib.contextmanager(request.param)(request, tmp_path_factory.mktemp("t")) as tab:
+            yield contextlib.contextmanager(tab)
+
+    return tabs
+
+
+tabs = tabs_of(chromium_tabs, firefox_tabs)

@@ -4,12 +4,13 @@ import json
 import os
 import shutil
 
+import nbformat
 import pytest
 
 from tests.book.site import served
 from tests.page.small_book import ANSWER, CELLS, publish
 from tests.page.tabs import ChromiumTab, eventually
-from tests.page.test_reading import EXERCISE, PICTURE, PRINTS, RIGHT, SAVE
+from tests.page.test_reading import EXERCISE, LOAD, NOTEBOOK, PICTURE, PRINTS, RIGHT, SAVE
 
 pytestmark = pytest.mark.slow
 
@@ -38,7 +39,7 @@ def load(tab, content):
     text = content if isinstance(content, str) else json.dumps(content)
     tab.of(".pl-work p", "e.replaceChildren()")
     file = {"name": "work.json", "mimeType": "application/json", "buffer": text.encode()}
-    tab.upload(".pl-work input", file)
+    tab.upload(LOAD, file)
     return tab.wait_for(".pl-work p")
 
 
@@ -49,6 +50,7 @@ def test_python_comes_from_the_books_folder_on_the_first_run_and_can_be_tried_ag
     tab.write(PRINTS, "6 * 7")
     assert "Press Run to see yours" in tab.text(PRINTS)
     assert not [url for url in asked if "runtime" in url]
+    tab.page.context.route("**/*.whl", lambda route: route.fulfill(status=403))  # as some hosts do
     for pattern, answer, cause in [
         ("**/worker*", lambda route: route.abort(), "could not start"),
         ("**/*.wasm", lambda route: route.fulfill(status=404), "pyodide.asm.wasm gave error 404"),
@@ -124,6 +126,22 @@ def test_a_saved_file_loads_whole_and_never_replaces_work_unasked(tab, lesson):
     tab.wait_for(".pl-work", "2 of 3 done")
     assert tab.code(EXERCISE) == "mine = 1"
     assert json.loads(tab.download(SAVE).read_bytes()) == VERSION_1
+
+
+def test_work_in_a_cell_that_was_dropped_is_shown_and_downloaded(tab, lesson):
+    tab.open(lesson)
+    load(tab, VERSION_1 | {"answers": {"leçon#gone": {"code": "precious = 1", "done": False}}})
+    tab.click(".pl-work summary")
+    assert tab.text(".pl-work pre") == "precious = 1"
+    notebook = nbformat.read(tab.download(NOTEBOOK), 4)
+    nbformat.validate(notebook)
+    assert notebook.cells[-1].source == "precious = 1"
+
+
+def test_the_book_holds_the_licences_of_its_python(folder):
+    notices = (folder / "_build/html/_static/python/licences.txt").read_text(encoding="utf-8")
+    for words in "Mozilla Public License", "PYTHON SOFTWARE FOUNDATION", "@codemirror/view":
+        assert words in notices
 
 
 def test_work_follows_moved_cells_into_a_new_edition_and_stays_out_of_other_books(

@@ -1,4 +1,4 @@
-"""A reader's way through a lesson, in both browsers."""
+"""A reader's way through a lesson, in each browser."""
 
 import json
 
@@ -12,7 +12,8 @@ from tests.page.tabs import LAPTOP, PHONE
 pytestmark = pytest.mark.slow
 
 EXERCISE, PRINTS, PICTURE = "#cell-exercise", "#cell-prints", "#cell-picture"
-NOTEBOOK, SAVE = ".pl-work button:nth-of-type(1)", ".pl-work button:nth-of-type(2)"
+NOTEBOOK, SAVE = ".pl-work button:nth-of-type(1)", ".pl-work button:nth-of-type(3)"
+LOAD = "[aria-label='Load my work']"
 RIGHT = ".pl-option:has(.pl-right) summary"
 
 
@@ -83,7 +84,7 @@ def test_work_survives_a_reload_and_travels_in_a_file_and_a_notebook(tabs, lesso
     def assert_restored():
         tab.wait_for(".pl-work", "2 of 3 done")
         assert tab.code(EXERCISE) == answer and tab.of(RIGHT, "e.parentElement.open")
-        assert "Solved." in tab.text(f"{EXERCISE} .pl-check")
+        assert "✓ Solved" in tab.text(EXERCISE) and "Your turn" not in tab.text(EXERCISE)
         assert tab.text(".bd-links .pl-progress") == "2/3"
 
     with tabs() as tab:
@@ -96,11 +97,11 @@ def test_work_survives_a_reload_and_travels_in_a_file_and_a_notebook(tabs, lesso
         saved.write_bytes(tab.download(SAVE).read_bytes())
         notebook = nbformat.read(tab.download(NOTEBOOK), as_version=4)
     nbformat.validate(notebook)
-    assert {c.id: c.source for c in notebook.cells[1:]} == CELLS | {"exercise": answer}
+    assert {c.id: c.source for c in notebook.cells[1:-1]} == CELLS | {"exercise": answer}
     assert json.loads(saved.read_bytes())["version"] == 1
 
     with tabs() as tab:
         tab.open(lesson)
         assert "0 of 3 done" in tab.text(".pl-work")
-        tab.upload(".pl-work input", saved)
+        tab.upload(LOAD, saved)
         assert_restored()

@@ -2,6 +2,7 @@
 
 from base64 import b64encode
 from collections.abc import Callable
+from datetime import datetime
 from html import escape
 from itertools import count
 from pathlib import Path, PureWindowsPath
@@ -11,12 +12,12 @@ import ipywidgets as widgets
 from IPython.display import display
 
 from polylearn._support.files import write_whole
+from polylearn.datasets.reader import list_sheets
 from polylearn.explore._engine import lab
 from polylearn.explore.capstone.explorers import model_choice, residual_checks
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study
-from polylearn.study.form import RETESTED, describe, in_form_words, study_from
-from polylearn.study.predictions import predictions_csv
+from polylearn.study.form import RETESTED, describe, predictions_from, study_from
 from polylearn.web import ROOT_CLASSES, asset, in_book
 
 TITLE = "Study your own file"
@@ -27,6 +28,14 @@ PICK = (
 )
 BOOK_NOTE = "In JupyterLab, an upload button appears here. Download this lesson to use it."
 BLANK = {"text/html": "", "text/plain": ""}
+# A saved notebook keeps no widget, so the cell's output gets a copy of the report. After the
+# browser reloads, Python can no longer change that copy. So it is dated, and a live form hides it.
+COPY = (
+    "<style>.jp-OutputArea:has(.pl-live:not(.jupyter-widgets-disconnected)) .pl-copy"
+    " {{ display: none; }}</style>"
+    '<details class="pl-copy"><summary>The report on {name}, made {made}</summary>'
+    "{report}</details>"
+)
 MARKS = [("as the file shows", None), ("point: 1.5", "."), ("comma: 1,5", ",")]
 
 
@@ -37,7 +46,7 @@ class Upload:
     """
 
     def __init__(self) -> None:
-        wide = {"style": {"description_width": "7.5em"}, "layout": {"width": "min(28em, 98%)"}}
+        wide = {"style": {"description_width": "8em"}, "layout": {"width": "min(28em, 98%)"}}
         self.file = widgets.FileUpload(description="Upload")
         self.sheet = widgets.Dropdown(description="Sheet", **wide)
         self.decimal = widgets.Dropdown(description="Decimal mark", options=MARKS, **wide)
@@ -53,7 +62,9 @@ class Upload:
         self.choose = widgets.Button(description="Choose a model")
         self.test = widgets.Button(description="Test and report")
         self.new_rows = widgets.FileUpload(description="Predict a file")
+        self.new_sheet = widgets.Dropdown(description="Sheet to predict", **wide)
         self.note, self.saved = widgets.HTML(_note(INVITATION)), widgets.HTML()
+        self.predicted = widgets.HTML()
         self.results = widgets.VBox()
 
         self._reading = [self.sheet, self.decimal, self.missing]
@@ -62,15 +73,17 @@ class Upload:
         buttons = widgets.HBox(
             [self.choose, self.test, self.new_rows], layout={"flex_flow": "wrap"}
         )
-        self._form = widgets.VBox([*self._reading, *self._picking, buttons])
+        self._form = widgets.VBox([*self._reading, *self._picking, buttons, self.new_sheet])
         self._form.layout.display = "none"
         self.study: Study | None = None
-        self._name, self._content, self._is_busy = "", b"", False
+        self._name, self._where, self._content, self._is_busy = "", "", b"", False
+        self._new_name, self._new_content = "", b""
         self._tested: dict[bytes, list[Any]] = {}
-        self._report: Any = None  # the cell's own output, which a saved notebook keeps
+        self._copy: Any = None  # the cell's own output, which a saved notebook keeps
 
         self.file.observe(self._calmly(self._open), "value")
-        self.new_rows.observe(self._calmly(self._predict), "value")
+        self.new_rows.observe(self._calmly(self._open_new_rows), "value")
+        self.new_sheet.observe(self._calmly(self._predict), "value")
         for field in self._reading:
             field.observe(self._calmly(self._offer_columns), "value")
         for field in self._picking:
@@ -79,11 +92,10 @@ class Upload:
         self.test.on_click(self._calmly(self._test))
 
     def _open(self) -> None:
-        if not self.file.value:
-            return
-        self._name, self._content = _uploaded(self.file)
+        name, self._content = _uploaded(self.file)
+        self._name, self._where = _keep(name, self._content)
         self.sheet.options, self.decimal.index, self.missing.value = (), 0, ""
-        self.target.options, self.saved.value = (), ""
+        self.target.options = ()
         self._form.layout.display = None
         self._offer_columns()
 
@@ -105,7 +117,7 @@ class Upload:
             for field in self._lists:
                 field.value = ()
         self.choose.disabled = False
-        self._say(f"Read {self._name}. {PICK}")
+        self._say(f"Read {self._name}. {self._where} {PICK}")
 
     def _choose(self) -> None:
         self._forget()
@@ -134,46 +146,43 @@ class Upload:
             return
         self._say("Testing…")
         report = ModelReport(self.study)
-        self._show_report({"text/html": report._repr_html_(), "text/plain": repr(report)})
-        self.results.children = ()
+        html, made = report._repr_html_(), f"{datetime.now():%Y-%m-%d %H:%M}"
+        self.results.children = [widgets.HTML(html)]
+        folded = COPY.format(name=escape(self._name), made=made, report=html)
+        self._keep_copy({"text/html": folded, "text/plain": repr(report)})
         self.test.disabled, self.new_rows.disabled = True, False
         picked = [field.value for field in self._reading + self._picking]
         self._say("" if self._tested.setdefault(self._content, picked) == picked else RETESTED)
-        self._hand_over(self._name, "report.html", report.page().encode())
+        self.saved.value = _offer(self._name, "report.html", report.page().encode())
+
+    def _open_new_rows(self) -> None:
+        self._new_name, self._new_content = _uploaded(self.new_rows)
+        self.predicted.value, self.new_sheet.layout.display = "", "none"
+        sheets = list_sheets(self._new_content)
+        self.new_sheet.options, self.new_sheet.value = sheets, next(iter(sheets), None)
+        self.new_sheet.layout.display = None if len(sheets) > 1 else "none"
+        self._predict()
 
     def _predict(self) -> None:
-        if self.study is None or not self.new_rows.value:
+        if self.study is None:
             return
-        name, content = _uploaded(self.new_rows)
-        with in_form_words():
-            self._hand_over(name, "predictions.csv", predictions_csv(self.study, content))
+        self.predicted.value = ""
+        name, sheet = self._new_name, self.new_sheet.value
+        rows = predictions_from(self.study, self._new_content, sheet, self.decimal.value)
+        self.predicted.value = _offer(name, "predictions.csv", rows)
         self._say(f"Predicted {name}. Its last column, note, marks rows unlike those fitted.")
-
-    def _hand_over(self, source: str, kind: str, content: bytes) -> None:
-        """Offer a download, and keep a copy beside the notebook without replacing any file."""
-        stem, (label, suffix) = PureWindowsPath(source).stem, kind.split(".")
-        paths = (Path(f"{stem}-{label}{f'-{n}' * (n > 1)}.{suffix}") for n in count(1))
-        path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
-        try:
-            write_whole(path, content)
-            where = "It is also saved beside this notebook."
-        except OSError as error:
-            where = f"It could not be saved beside this notebook: {error.strerror}."
-        address = f"data:application/octet-stream;base64,{b64encode(content).decode()}"
-        name = escape(path.name)
-        link = f'<a download="{name}" href="{address}">Download {name}</a>'
-        self.saved.value += f'<div class="pl-note">{link}. {escape(where)}</div>'
 
     def _forget(self) -> None:
         """Results must never stay on show beside columns that they were not made from."""
         self.study, self.results.children, self.saved.value = None, (), ""
+        self.predicted.value, self.new_sheet.layout.display = "", "none"
         self.test.disabled = self.new_rows.disabled = True
-        self._show_report(BLANK)
+        self._keep_copy(BLANK)
         self._say(PICK)
 
-    def _show_report(self, bundle: dict[str, str]) -> None:
-        if self._report is not None:
-            self._report.update(bundle, raw=True)
+    def _keep_copy(self, bundle: dict[str, str]) -> None:
+        if self._copy is not None:
+            self._copy.update(bundle, raw=True)
 
     def _calmly(self, step: Callable[[], None]) -> Callable[[object], None]:
         """An error in a widget's callback would go to a log that no student reads."""
@@ -204,13 +213,36 @@ class Upload:
             page = f'<div class="{ROOT_CLASSES} pl-explorer">{heading}{form}</div>'
             display({"text/html": page, "text/plain": repr(self)}, raw=True)
             return
-        parts = [widgets.HTML(heading), self.file, self._form, self.note, self.saved, self.results]
+        parts = [widgets.HTML(heading), self.file, self._form, self.note]
+        parts += [self.saved, self.predicted, self.results]
         lab.show(widgets.VBox(parts, _dom_classes=ROOT_CLASSES.split()), repr(self))
-        self._report = display(BLANK, raw=True, display_id=True)
+        self._copy = display(BLANK, raw=True, display_id=True)
 
 
 def _uploaded(button: Any) -> tuple[str, bytes]:
-    return button.value[0]["name"], bytes(button.value[0]["content"])
+    """The button is emptied, or it would not notice the same file again."""
+    [file], button.value = button.value, ()
+    return PureWindowsPath(file["name"]).name, bytes(file["content"])
+
+
+def _keep(name: str, content: bytes) -> tuple[str, str]:
+    """Save a file beside the notebook, replacing none. Gives its name there, and what to say."""
+    wanted = Path(name)
+    paths = (wanted.with_stem(wanted.stem + f"-{n}" * (n > 1)) for n in count(1))
+    try:
+        path = next(path for path in paths if not path.exists() or path.read_bytes() == content)
+        write_whole(path, content)
+    except OSError as error:
+        return name, f"It could not be saved beside this notebook: {error.strerror}."
+    return path.name, "It is saved beside this notebook."
+
+
+def _offer(source: str, kind: str, content: bytes) -> str:
+    """A link that downloads what was made from the file ``source``."""
+    name, where = map(escape, _keep(f"{Path(source).stem}-{kind}", content))
+    address = f"data:application/octet-stream;base64,{b64encode(content).decode()}"
+    link = f'<a download="{name}" href="{address}">Download {name}</a>'
+    return f'<div class="pl-note">{link}. {where}</div>'
 
 
 def _note(text: str) -> str:

@@ -2,30 +2,35 @@
 import { book } from "./book.js";
 import { createEditor } from "./editor.js";
 import { button, element } from "./elements.js";
+import { keepAnswers } from "./homework.js";
 import { Output } from "./output.js";
+import { remindToSave } from "./reminder.js";
+import * as results from "./results.js";
 import { Status } from "./status.js";
 import * as work from "./work.js";
 
 const KEYS = "Shift+Enter runs. Esc, then Tab, leaves the editor.";
 
 export class Cell {
-  // `listed` is this cell's entry in book.cells, and `cells` are the page's editable cells by id.
-  constructor(dom, listed, cells) {
-    Object.assign(this, { dom, listed, cells, key: work.keyOf(book.page, listed.id), number: book.cells.indexOf(listed) + 1 });
+  // `listed` is this cell's entry in book.cells.
+  constructor(dom, listed) {
+    Object.assign(this, { dom, listed, key: work.keyOf(book.page, listed.id), number: book.cells.indexOf(listed) + 1 });
     const keys = element("span", { class: "pl-keys", id: `${dom.id}-keys` }, KEYS);
     this.editor = createEditor({
-      code: work.get(this.key)?.code ?? listed.source,
+      code: results.codeOf(listed),
       label: `${listed.kind === "exercise" ? "Exercise" : "Python code"}, cell ${this.number}`,
       describedBy: keys.id,
-      onEdit: () => this.save(work.get(this.key)?.done),
+      onEdit: () => this.save(),
       onRun: () => this.run(),
     });
     this.runButton = button("Run", () => this.run(), { class: "pl-run" });
     this.resetButton = button("Reset", () => this.reset());
     this.status = new Status(this.runButton);
     this.tick = element("span", { class: "pl-tick" }, "✓ Solved");
-    this.warning = element("p", { class: "pl-unsaved", role: "alert" });
-    this.output = new Output(dom, listed.kind);
+    this.warning = work.warning(this.key);
+    this.output = new Output(dom);
+    if (this.result) this.output.replay(this.result.outputs);
+    if (work.get(this.key)?.done) this.solution = this.editor.code;
 
     const bar = element("div", { class: "pl-bar" }, this.runButton, this.status.dom, keys, this.tick, this.resetButton);
     dom.querySelector(".cell_input").replaceChildren(this.editor.dom, bar, this.warning);
@@ -33,44 +38,55 @@ export class Cell {
     work.onChange(() => this.show());
   }
 
+  get result() { return results.get(this.listed.id); }
+
   show() {
-    const saved = work.get(this.key);
-    this.editor.code = saved?.code ?? this.listed.source;
-    this.resetButton.hidden = !saved;
+    const saved = work.get(this.key), isOld = Boolean(this.result) && !results.isCurrent(this.result.basis);
+    this.editor.code = results.codeOf(this.listed);
+    this.resetButton.hidden = !saved && !this.result;
     this.tick.hidden = !saved?.done;
-    this.output.captionBuilt(this.editor.code !== this.listed.source, saved?.done);
-    const warning = work.isUnsaved(this.key) ? work.UNSAVED : "";
-    if (this.warning.textContent !== warning) this.warning.textContent = warning;
+    this.output.describe({ isEdited: results.isEdited(this.listed), isSolved: saved?.done, isOld: isOld && !this.status.busy });
   }
 
-  save(done = false) {
-    const { code } = this.editor;
+  // Only the very code that passed is solved.
+  save() {
+    const { code } = this.editor, done = code === this.solution;
     work.set(this.key, code === this.listed.source && !done ? null : { code, done });
   }
 
   reset() {
     if (this.status.busy) return;
-    work.set(this.key, null);
     this.output.reset();
+    results.set(this.listed.id, null);
+    work.set(this.key, null);
     this.editor.focus();
     this.status.say("Reset. Undo in the editor brings your code back.");
   }
 
-  async run() {
-    if (this.status.busy) return;
-    const cells = book.cells.slice(0, this.number).map(({ id, source, kind }) => (
-      { source: this.cells.get(id)?.editor.code ?? source, displays: ["picture", "exercise", "quiz", "form"].includes(kind) }
-    ));
+  // Resolves to whether it ran to its end or to an error. `unseen` says that the reader did not ask for it.
+  run(unseen = false) { return this.running ??= this.runOnce(unseen).finally(() => { this.running = null; }); }
+
+  async runOnce(unseen) {
+    const { code } = this.editor, basis = results.basisNow(), cells = results.forPython().slice(0, this.number);
     this.output.begin();
     const buttons = [this.runButton, this.resetButton];
     for (const each of buttons) each.setAttribute("aria-disabled", "true");
-    const finished = await this.status.ask("run", cells, (kind, ...details) => this.hear(kind, ...details)) !== undefined;
+    const used = await this.status.ask("run", cells, (kind, ...details) => this.hear(kind, ...details));
     for (const each of buttons) each.removeAttribute("aria-disabled");
-    this.output.end();
+    const outputs = this.output.end();
     if (this.above) this.output.note("It was still running ", this.linkTo(this.above), ", which this cell needs.");
     this.above = null;
-    if (finished && this.listed.kind === "exercise") this.save(Boolean(this.output.verdict?.matches(".pl-passed")));
-    if (finished && !this.output.live.hasChildNodes()) this.status.say("Done.");
+    keepAnswers(this.dom, unseen);
+    if (!used) return false;
+
+    results.set(this.listed.id, { outputs, basis: used.map(number => basis[number - 1]) });
+    if (this.listed.kind === "exercise") {
+      this.solution = this.output.passed ? code : undefined;
+      this.save();
+    }
+    if (!unseen && (this.output.passed || this.output.recorded)) remindToSave();
+    if (!this.output.live.hasChildNodes()) this.status.say("Done.");
+    return true;
   }
 
   hear(kind, ...details) {
@@ -80,7 +96,7 @@ export class Cell {
     } else if (kind === "failed above") {
       this.output.note("This cell needs ", this.linkTo(details[0]), `, which stopped with ${details[1]}`);
     } else {
-      this.output[kind](...details);
+      this.output.add(kind, ...details);
     }
   }
 

@@ -2,27 +2,40 @@
 import { downloadLink, element, markup } from "./elements.js";
 
 const KEPT = "The output below is the lesson's own, and does not follow your changes.";
-const STALE = "This is the output of the lesson's code. Press Run to see yours.";
-const ELSEWHERE = "To run that part, download the lesson and open it in JupyterLab.";
+const BUILT = "This is the output of the lesson's code. Press Run to see yours.";
+const OLD = "This is from before your latest changes. Press Run to bring it up to date.";
+
+// A file that a cell wrote is offered only until something happens that could change it.
+function withdrawFiles(within) {
+  for (const link of within.querySelectorAll(".pl-file > a")) {
+    URL.revokeObjectURL(link.href);
+    link.replaceWith(`Run this cell again for an up-to-date ${link.download}.`);
+  }
+}
 
 export class Output {
   live = element("div", { class: "pl-output", "aria-live": "polite" });
-  caption = element("p", { class: "pl-remark", hidden: true }, STALE);
+  builtCaption = element("p", { class: "pl-remark", hidden: true }, BUILT);
+  oldCaption = element("p", { class: "pl-remark pl-old", hidden: true }, OLD);
 
-  constructor(cell, kind) {
+  constructor(cell) {
     this.built = cell.querySelector(".cell_output");
-    this.draws = kind === "picture";
+    this.isHomework = Boolean(this.built?.querySelector(".pl-receipt[data-task], .pl-receipt[data-tasks]"));  // homework.js keeps those true
     this.invitation = this.built?.querySelector(".pl-check p");
-    if (!this.draws && !this.invitation) this.built?.prepend(this.caption);
-    if (this.built) this.built.before(this.live);
-    else cell.append(this.live);
+    if (!this.invitation && !this.isHomework) this.built?.prepend(this.builtCaption);
+    if (this.built) this.built.before(this.oldCaption, this.live);
+    else cell.append(this.oldCaption, this.live);
   }
 
   get verdict() { return this.live.querySelector(".pl-check"); }
+  get passed() { return Boolean(this.verdict) && !this.live.querySelector(".pl-check:not(.pl-passed)"); }
+  get recorded() { return Boolean(this.live.querySelector(".pl-receipt[data-task]:not(.pl-failed)")); }
 
-  // A built exercise says that the page cannot run Python, which holds wherever this script does not run.
-  captionBuilt(isEdited, isSolved) {
-    this.caption.hidden = !isEdited || this.live.hasChildNodes();
+  describe({ isEdited, isSolved, isOld }) {
+    this.builtCaption.hidden = !isEdited || this.live.hasChildNodes();
+    this.oldCaption.hidden = !isOld || !this.live.hasChildNodes() || this.isHomework;
+    if (isOld) withdrawFiles(this.live);
+    // A built exercise says that the page cannot run Python, which holds wherever this script does not run.
     const [lead, rest] = isSolved ? ["Solved.", "Press Run to check it again."] : ["Your turn.", "Edit the code above, then press Run to have it checked."];
     this.invitation?.replaceChildren(element("strong", lead), ` ${rest}`);
   }
@@ -36,15 +49,33 @@ export class Output {
     const both = [this.live, this.built].filter(part => part?.isConnected);
     this.openHints = both.flatMap(part => [...part.querySelectorAll(".pl-check details[open] summary")]).map(hint => hint.textContent);
     // The height is held, so that the page does not jump while Python works.
-    const going = this.draws ? [this.live] : both;
-    this.live.style.minHeight = `${going.reduce((sum, part) => sum + part.offsetHeight, 0)}px`;
+    this.live.style.minHeight = `${both.reduce((sum, part) => sum + part.offsetHeight, 0)}px`;
     this.live.replaceChildren();
-    if (!this.draws) this.built?.remove();
+    this.oldCaption.hidden = true;
+    this.outputs = [];
+    this.built?.remove();
   }
 
+  // `kind` names one of the methods below.
+  add(kind, ...details) {
+    const last = this.outputs.at(-1);
+    if (kind === "print" && last?.[0] === "print") last[1] += details[0];
+    else if (kind !== "file") this.outputs.push([kind, ...details]);
+    this[kind](...details);
+  }
+
+  // Returns all that was added, but for files.
   end() {
     this.live.style.minHeight = "";
     if (this.invitation && !this.verdict) this.live.after(this.built);  // The hints are still wanted.
+    for (const other of document.querySelectorAll(".pl-output")) if (other !== this.live) withdrawFiles(other);
+    return this.outputs;
+  }
+
+  replay(outputs) {
+    this.begin();
+    for (const each of outputs) this.add(...each);
+    this.end();
   }
 
   note(...content) { this.live.append(element("p", { class: "pl-remark" }, content)); }
@@ -55,20 +86,18 @@ export class Output {
   }
 
   html(html) {
-    this.built?.remove();
     this.live.append(markup(html));
     for (const hint of this.live.querySelectorAll(".pl-check summary")) hint.parentElement.open = this.openHints.includes(hint.textContent);
   }
 
   error(text) { this.live.append(element("pre", { class: "pl-error" }, text)); }
 
-  file(name, bytes) { this.note(downloadLink(name, bytes)); }
+  file(name, bytes) { this.live.append(element("p", { class: "pl-remark pl-file" }, downloadLink(name, bytes))); }
 
-  lacking(name) {
-    const keep = this.built && !this.verdict && (this.draws || !this.live.querySelector(".pl-printed"));
-    const cause = name === "matplotlib" ? "Python in the page cannot draw pictures." : `Python in the page does not have ${name}.`;
-    this.note([cause, ...keep ? [KEPT] : [], ELSEWHERE].join(" "));
-    this.caption.hidden = true;
-    if (keep) this.live.after(this.built);
+  // The cell has stopped at something that the page lacks.
+  lacking() {
+    if (!this.built || this.verdict) return;
+    this.note(KEPT);
+    this.live.after(this.built);
   }
 }

@@ -3,22 +3,31 @@ import "./page.css";
 import { book } from "./book.js";
 import { Cell } from "./cell.js";
 import { markContents } from "./contents.js";
+import * as files from "./files.js";
 import { Form } from "./form.js";
+import { showHomework } from "./homework.js";
 import { rememberChoices } from "./quiz.js";
-import { toolbar } from "./toolbar.js";
+import * as results from "./results.js";
+import { Toolbar } from "./toolbar.js";
+import { addBox } from "./words.js";
+import * as work from "./work.js";
 
-function start() {
+async function start() {
   markContents();
-  const cells = new Map();
-  for (const listed of book.cells) {
-    const dom = document.getElementById(`cell-${listed.id}`);
-    dom?.querySelectorAll(".pl-question").forEach((question, i) => rememberChoices(question, listed.questions[i]));
-    if (listed.kind !== "quiz" && listed.kind !== "form" && dom?.querySelector(".cell_input")) {
-      cells.set(listed.id, new Cell(dom, listed, cells));
-    }
+  if (!book.cells.length && !book.words.length) return;
+  await Promise.all([files.restore(), results.restore()]);
+  files.onChange(work.announce);
+  const cells = new Map(), domOf = ({ id }) => document.getElementById(`cell-${id}`);
+  for (const listed of book.cells.filter(domOf)) {
+    const dom = domOf(listed);
+    if (listed.kind === "quiz") dom.querySelectorAll(".pl-question").forEach((question, i) => rememberChoices(question, listed.questions[i]));
+    else if (listed.kind === "form") new Form(dom.querySelector(".pl-upload"), listed.id);
+    else if (dom.querySelector(".cell_input")) cells.set(listed.id, new Cell(dom, listed));
   }
-  for (const dom of document.querySelectorAll(".pl-upload")) new Form(dom);
-  if (book.cells.length) document.querySelector("article h1")?.after(toolbar());
+  for (const listed of book.words.filter(domOf)) addBox(domOf(listed), listed);
+  showHomework();
+  document.querySelector("article h1")?.after(new Toolbar(cells).atTitle());
+  document.querySelector("article").append(new Toolbar(cells).atEnd());
 }
 
 // No worker starts from a page on disk, so there the book stays as it was built.

@@ -1,5 +1,6 @@
 // The page's side of the worker: it starts on first use and does one job at a time.
 import { book, folder } from "./book.js";
+import * as files from "./files.js";
 
 export class Stopped extends Error {}
 
@@ -7,7 +8,8 @@ let worker = null;
 const jobs = [];  // the first is under way
 
 // Resolves to the job's result. `hear(kind, ...details)` is told what happens along the way.
-export function ask(name, details, hear) {
+export async function ask(name, details, hear) {
+  held = await files.all();
   return new Promise((resolve, reject) => {
     if (jobs.push({ name, details, hear, resolve, reject }) === 1) startNext();
   });
@@ -24,7 +26,7 @@ export function stop(reason = new Stopped()) {
 function startNext() {
   try {
     worker ??= newWorker();
-    worker.postMessage({ name: jobs[0].name, details: jobs[0].details, files: unsent() });
+    worker.postMessage({ name: jobs[0].name, details: jobs[0].details, files: changes() });
   } catch (error) {
     stop(new Error(`Python could not start: ${error.message}`));
   }
@@ -44,16 +46,17 @@ function newWorker() {
   return created;
 }
 
-// The reader's own files are kept here, so that they outlive a Stop.
-const files = new Map(), sent = new Set();
+// Python's copies of the reader's files are lost at a Stop, so the page holds the originals.
+const sent = new Map();
+let held, chosen;
 
-export function addFile(name, bytes) {
-  files.set(name, bytes);
-  sent.delete(name);
-}
+// The fields, as JSON, that the form's model was chosen with.
+export function setChosen(fields) { chosen = fields && new TextEncoder().encode(fields); }
 
-function unsent() {
-  const fresh = [...files].filter(([name]) => !sent.has(name));
-  for (const [name] of fresh) sent.add(name);
-  return fresh;
+// Each file that Python has not got as it now is. One that is gone has no content.
+function changes() {
+  const now = new Map([...held, [".chosen", chosen]]);
+  const changed = [...new Set([...now.keys(), ...sent.keys()])].filter(name => now.get(name) !== sent.get(name));
+  for (const name of changed) sent.set(name, now.get(name));
+  return changed.map(name => [name, now.get(name)]);
 }

@@ -17,17 +17,24 @@ export class Status {
   say(text) { if (this.words.textContent !== text) this.words.textContent = text; }
 
   // Resolves to the job's result, or to undefined if it was stopped or Python failed.
-  async ask(name, details, hear = () => {}) {
-    this.jobs++;
-    this.stopButton.hidden = false;
-    this.say("Waiting for Python…");
-    try {
-      const result = await ask(name, details, (kind, ...more) => {
+  ask(name, details, hear = () => {}) {
+    return this.during(() => {
+      this.say("Waiting for Python…");
+      return ask(name, details, (kind, ...more) => {
         this.progress.hidden = kind !== "loading";
         if (kind !== "loading") return hear(kind, ...more);
         this.progress.value = more[0];
         this.say(more[0] < 100 ? "Loading Python…" : "Starting Python…");
       });
+    });
+  }
+
+  // Offers Stop for as long as the task takes.
+  async during(task) {
+    this.jobs++;
+    this.stopButton.hidden = false;
+    try {
+      const result = await task();
       this.say("");
       return result;
     } catch (error) {

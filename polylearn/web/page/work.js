@@ -1,27 +1,42 @@
 // The reader's work, in the browser's storage and in a saved file. docs/in-the-page.md has the format.
-import { root } from "./book.js";
+import { book, root } from "./book.js";
+import { element } from "./elements.js";
 
 const FORMAT = "polylearn-work", VERSION = 1;
 // Books on one host share its storage. Each answer has its own key, so two tabs overwrite nothing.
 const PREFIX = `${FORMAT}:${VERSION}:${root.pathname}:`;
-const FIELDS = { code: "string", choice: "string", done: "boolean" };
+const FIELDS = { code: "string", choice: "string", done: "boolean", record: "string" };
 
 export const UNSAVED = "Not saved: this browser's storage is full or blocked. Before you leave, use “Save all my work” at the top of the page.";
 
 const unsaved = new Map();  // what the storage refused, kept for as long as the page is open
 const listeners = [];
-const announce = () => listeners.forEach(listener => listener());
+export const announce = () => listeners.forEach(listener => listener());
 
 export const onChange = listener => { listeners.push(listener); listener(); };
 export const hasUnsaved = () => unsaved.size > 0;
-export const isUnsaved = key => unsaved.has(key);
 export const keyOf = (page, id) => `${page}#${id}`;
 
 addEventListener("storage", announce);
 addEventListener("pageshow", announce);
 addEventListener("beforeunload", event => hasUnsaved() && event.preventDefault());
 
-export function get(key) {
+export const keysOf = page => allKeys().filter(key => key.startsWith(keyOf(page, "")));
+
+// An element that says so while this answer is not saved.
+export function warning(key) {
+  const dom = element("p", { class: "pl-unsaved", role: "alert" });
+  onChange(() => {
+    const text = unsaved.has(key) ? UNSAVED : "";
+    if (dom.textContent !== text) dom.textContent = text;
+  });
+  return dom;
+}
+
+// A question that has been reworded may have an answer under its former key.
+export const get = key => stored(key) ?? (book.formerly[key] ? stored(book.formerly[key]) : null);
+
+function stored(key) {
   if (unsaved.has(key)) return unsaved.get(key);
   try {
     const answer = JSON.parse(localStorage.getItem(PREFIX + key));
@@ -48,10 +63,11 @@ function store(key, answer) {
 }
 
 export function asFile() {
-  const keys = [...storedKeys(), ...unsaved.keys()].sort().filter(get);
-  const answers = Object.fromEntries(keys.map(key => [key, get(key)]));
+  const answers = Object.fromEntries(allKeys().map(key => [key, get(key)]));
   return JSON.stringify({ format: FORMAT, version: VERSION, answers }, null, 1);
 }
+
+const allKeys = () => [...new Set([...storedKeys(), ...unsaved.keys()])].sort().filter(get);
 
 function storedKeys() {
   try {

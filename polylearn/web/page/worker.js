@@ -8,7 +8,7 @@ onmessage = async ({ data: { setUp, name, details, files } }) => {
   let python;
   try {
     python = await ready;
-    for (const [file, bytes] of files) python.jobs.add_file(file, python.toPy(bytes));
+    for (const [file, bytes] of files) python.jobs.put_file(file, python.toPy(bytes));
     postMessage(["done", JSON.parse(python.jobs.do(name, JSON.stringify(details)))]);
   } catch (error) {
     const cause = String(error.message ?? error).trim().split("\n").at(-1);

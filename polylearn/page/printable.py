@@ -1,0 +1,37 @@
+"""The reader's own cells as one page, to print or to send. It needs no other file."""
+
+from html import escape
+from typing import Any
+
+from markdown_it import MarkdownIt
+
+from polylearn.web import asset
+
+MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+
+
+def printable(title: str, cells: list[dict[str, Any]]) -> str:
+    """``cells`` are as a notebook holds them, and those with code have their ``kind`` too."""
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        '<meta name="viewport" content="width=device-width, initial-scale=1">'
+        f"<title>{escape(title)}</title>{asset('printable.css')}</head>"
+        f"<body><main><h1>{escape(title)}</h1>{''.join(map(_cell, cells))}</main></body></html>\n"
+    )
+
+
+def _cell(cell: dict[str, Any]) -> str:
+    if cell["cell_type"] == "markdown":
+        return str(MARKDOWN.render(cell["source"]))
+    code = f'<pre class="code">{escape(cell["source"])}</pre>'
+    if cell["kind"] != "exercise":  # There the code is the answer. Here it is the working.
+        code = f"<details><summary>Code</summary>{code}</details>"
+    return code + "".join(map(_output, cell["outputs"]))
+
+
+def _output(output: dict[str, Any]) -> str:
+    data = output.get("data", {})
+    if "text/html" in data:
+        return "".join(data["text/html"])
+    text = output.get("text") or output.get("traceback") or data.get("text/plain", "")
+    return f"<pre>{escape(''.join(text))}</pre>"

@@ -1,0 +1,54 @@
+// The lesson as a notebook, with the reader's code, words and results in it.
+import { book, root } from "./book.js";
+import { element } from "./elements.js";
+import { addAnswers } from "./homework.js";
+import * as results from "./results.js";
+import { wordsIn } from "./words.js";
+import * as work from "./work.js";
+
+const IN_JUPYTER = {
+  print: text => ({ output_type: "stream", name: "stdout", text }),
+  html: html => ({ output_type: "display_data", data: { "text/html": html }, metadata: {} }),
+  error: text => ({ output_type: "error", ename: "Error", evalue: text.trim().split("\n").at(-1), traceback: [text] }),
+};
+
+export function outputsOf({ id }) {
+  const result = results.get(id);
+  if (!result?.outputs || !results.isCurrent(result.basis)) return null;
+  if (result.outputs.some(([kind]) => kind === "lacking")) return [];  // JupyterLab has what the page lacked.
+  return result.outputs.map(([kind, content]) => IN_JUPYTER[kind](content));
+}
+
+// Markdown would join the reader's lines, and take a price for a formula or a < for a tag.
+const asMarkdown = words => words.trim().replace(/(`[^`]*`)|[<$]/g, (sign, code) => code ?? `\\${sign}`).replace(/(?<=\S)\n(?=\S)/g, "  \n");
+
+export const cellIn = (whole, { id, index }) => whole.cells.find((each, place) => each.id ? each.id === id : place === index) ?? {};
+
+// What the reader wrote in cells that a new edition has dropped.
+export function strays() {
+  const keys = [...book.cells, ...book.words].map(({ id }) => work.keyOf(book.page, id));
+  return work.keysOf(book.page).filter(key => !keys.includes(key)).map(work.get).filter(({ code, record }) => code && !record).map(({ code }) => code);
+}
+
+// `outdated` are the cells whose built output no longer follows from the reader's work.
+export async function notebook(outdated) {
+  const response = await fetch(new URL(`_sources/${book.page}.ipynb`, root), { cache: "no-cache" });
+  if (!response.ok) throw new Error(`error ${response.status}`);
+  const whole = await response.json();
+  for (const [i, listed] of book.cells.entries()) {
+    const cell = cellIn(whole, listed);
+    const outputs = outputsOf(listed) ?? (outdated.includes(listed) ? [] : [...cell.outputs ?? [], ...builtPictures(listed)]);
+    Object.assign(cell, { source: results.codeOf(listed), outputs, execution_count: outputs.length ? i + 1 : null });
+  }
+  for (const listed of book.words.filter(wordsIn)) cellIn(whole, listed).source = `${listed.lead}\n\n${asMarkdown(wordsIn(listed))}`.trim();
+  const hasIds = whole.cells.some(cell => cell.id);
+  whole.cells.push(...strays().map((source, i) => ({ cell_type: "raw", metadata: {}, source, ...hasIds && { id: `dropped-${i}` } })));
+  addAnswers(whole);
+  return whole;
+}
+
+// The lesson's file holds no pictures. JupyterLab shows an <img> even in a notebook that it does not trust.
+function builtPictures({ id }) {
+  const pictures = document.getElementById(`cell-${id}`)?.querySelectorAll(".cell_output img[src^='data:']:not(.pl-view img)") ?? [];
+  return [...pictures].map(({ src, alt }) => IN_JUPYTER.html(element("img", { src, alt }).outerHTML));
+}

@@ -1,18 +1,19 @@
 """Explorers for doubt: bootstrap bands, prediction intervals, and what lies beyond the data."""
 
-import math
+from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Any
 
 import numpy as np
 
-from polylearn._support.arrays import Flags, Indices, Matrix, Vector
+from polylearn._support.arrays import Flags, Matrix, Vector
+from polylearn.bootstrap import bootstrap
 from polylearn.datasets.populations import Population
 from polylearn.explore._engine.controls import Choice, Slider
 from polylearn.explore._engine.explorer import Explorer
 from polylearn.explore._engine.frame import Frame
-from polylearn.explore._engine.marks import Curve, Mark, Points, Rectangles, Segments
+from polylearn.explore._engine.marks import Curve, Label, Mark, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel
 from polylearn.explore._engine.wording import number
 from polylearn.explore._pictures.fits import curve_of, padded, points_of
@@ -27,8 +28,10 @@ from polylearn.explore.styles import (
     TEST,
     TRAINING,
     TRUTH,
+    VALIDATION,
 )
 from polylearn.holdout import Rows
+from polylearn.intervals import half_width
 from polylearn.least_squares import LeastSquares
 
 RESAMPLES = (1, 2, 3, 4, 5, 10, 20, 50, 100, 300)
@@ -49,6 +52,10 @@ def growing_band(population: Population, degree: int, at: float) -> Explorer:
     samples = {size: population.sample(size) for size in (15, 60, 240)}
     grid = np.append(np.linspace(population.low, population.high, GRID_POINTS), at)
     fits = {size: _bootstrap(rows, degree, grid) for size, rows in samples.items()}
+    # The seed is the same, so these are the row numbers that those fits were given.
+    picks = {
+        n: bootstrap(np.asarray, np.arange(n), resamples=RESAMPLES[-1]).values for n in samples
+    }
     truth = float(population.f(grid)[-1])
     edges = np.linspace(*padded([truth, *np.percentile(fits[15][:, -1], [1, 99])], 0.2), 41)
 
@@ -69,7 +76,7 @@ def growing_band(population: Population, degree: int, at: float) -> Explorer:
 
     def frame(count: int, size: int) -> Frame:
         rows, curves, there = samples[size], fits[size][:count, :-1], fits[size][:count, -1]
-        picked = np.isin(np.arange(size), _picks(size)[count - 1])
+        picked = np.isin(np.arange(size), picks[size][count - 1])
         dot = points_of(rows).style.but(label="in the latest resample")
         band = np.percentile(curves, [5, 95], axis=0)
         enough = count >= FEWEST_FOR_A_BAND
@@ -113,6 +120,32 @@ def growing_band(population: Population, degree: int, at: float) -> Explorer:
         "size": Choice("Rows in the sample", samples, start=60),
     }
     return Explorer("A band from resamples", controls, [left, right], frame)
+
+
+def ten_places(misses: Sequence[float], covered: int) -> Panel:
+    """Held-out misses along a line, and the places that they leave for a new one."""
+    ordered = np.sort(misses)
+    edges = np.array([0, *ordered, 1.2 * ordered[-1]])
+    places = len(ordered) + 1
+    panel = Panel(
+        f"{len(ordered)} misses cut a line into {places} numbered places. The first {covered} "
+        f"are shaded, up to the miss of {edges[covered]:g}.",
+        xlabel="size of miss",
+        ylabel="",
+        title="Places for the next miss",
+        xlim=(0, edges[-1]),
+        ylim=(-0.15, 1),
+        shape=0.3,
+    )
+    panel.axes.set_yticks([])
+    shading = INTERVAL.but(label=f"{covered} places of {places}", opacity=0.3)
+    middles = (edges[:-1] + edges[1:]) / 2
+    return panel.draw(
+        Rectangles(0, -0.15, edges[covered], 1, shading),
+        Segments(ordered, 0, ordered, 1, GUIDE),
+        Points(ordered, 0, VALIDATION.but(label="held-out miss")),
+        *(Label(middle, 0.55, str(place)) for place, middle in enumerate(middles, start=1)),
+    )
 
 
 def catch_new_rows(population: Population) -> Explorer:
@@ -216,24 +249,18 @@ def _three_samples(population: Population) -> list[Rows]:
     return [population.sample(size, seed) for seed, size in enumerate(sizes)]
 
 
-def _picks(size: int) -> Indices:
-    """The row numbers of every resample, one resample to a row."""
-    return np.random.default_rng(0).integers(size, size=(RESAMPLES[-1], size))
-
-
 def _bootstrap(rows: Rows, degree: int, grid: Vector) -> Matrix:
     """Each resample's fitted curve over the grid."""
     middle, scale = rows.X.mean(), rows.X.std()
     design, over = (np.vander((x - middle) / scale, degree + 1) for x in (rows.X, grid))
-    picks = _picks(len(rows))
-    # All the fits at once: a model for each would keep the reader waiting.
-    coefficients = (np.linalg.pinv(design[picks]) @ rows.y[picks][..., None])[..., 0]
-    return np.asarray(coefficients @ over.T)
+    refits = bootstrap(
+        lambda Z, y: np.linalg.lstsq(Z, y)[0], design, rows.y, resamples=RESAMPLES[-1]
+    )
+    return np.asarray(refits.values @ over.T)
 
 
 def _half_width(model: Any, rows: Rows, percent: int) -> float:
-    misses = np.sort(np.abs(rows.y - model.predict(rows.X)))
-    return float(misses[math.ceil((len(misses) + 1) * percent / 100) - 1])
+    return half_width(rows.y - model.predict(rows.X), percent / 100)
 
 
 def _new_rows(rows: Rows, caught: Flags, most: int) -> list[Mark]:

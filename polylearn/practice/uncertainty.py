@@ -302,7 +302,7 @@ quiz = Quiz(
     ),
     Question(
         "On the same held-out rows, model A has an RMSE of 40, with an interval from 35 to 45. "
-        "Model B has 42, from 37 to 47. What do those figures tell you about the gap?",
+        "Model B has 42, from 37 to 47. What do those figures say of the difference?",
         right=(
             "Too little: it needs an interval of its own.",
             "If the two miss the same rows, A could be reliably ahead. Resample the rows, and "

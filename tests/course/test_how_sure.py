@@ -56,12 +56,12 @@ def test_bands_flare_at_the_ends_and_halve_with_four_times_the_rows():
     assert few.mean() / many.mean() == pytest.approx(2, abs=0.25)
 
 
-def test_what_each_kind_of_interval_catches(lesson):
+def test_what_each_kind_of_interval_catches():
     explorer, train = uncertainty.catch_new_rows(WORKED), WORKED.sample(30, 0)
     for degree, percent in [(1, 50), (2, 90), (9, 80), (9, 90)]:
         curve, caught = np.polynomial.Polynomial.fit(train.X, train.y, degree), {}
         for source, rows in {"training": train, "held-out": WORKED.sample(999, 1)}.items():
-            reach = lesson.half_width(rows.y - curve(rows.X), percent)
+            reach = pl.half_width(rows.y - curve(rows.X), percent / 100)
             caught[source] = readout(explorer, f"{source} misses", degree, percent)["caught"]
             expected = 100 * exact_coverage(WORKED, curve, reach, 0, 4)
             assert caught[source] == pytest.approx(expected, abs=2)
@@ -76,20 +76,18 @@ def test_what_each_kind_of_interval_catches(lesson):
     assert np.argmin([numbers["median width"] for numbers in held_out]) == 1
 
 
-def test_nine_misses_give_an_exact_promise(lesson):
-    misses = np.random.default_rng(0).standard_cauchy((4000, 10))
-    caught = [abs(row[-1]) <= lesson.half_width(row[:-1], 80) for row in misses]
-    assert np.mean(caught) == pytest.approx(0.8, abs=0.02)
-    assert lesson.half_width(misses[0, :9], 95) == np.inf
+def test_the_shaded_places_end_at_the_half_width(lesson):
+    shading = uncertainty.ten_places(lesson.nine, covered=8).marks[0]
+    assert shading.coordinates[2] == pl.half_width(lesson.nine, 0.8) == 3
 
 
-def test_training_misses_fall_short_most_for_the_flexible_model(lesson):
+def test_training_misses_fall_short_most_for_the_flexible_model():
     caught = {2: [], 9: []}
     for seed in SEEDS:
         rows = WORKED.sample(30, seed)
         for degree, shares in caught.items():
             curve = np.polynomial.Polynomial.fit(rows.X, rows.y, degree)
-            reach = lesson.half_width(rows.y - curve(rows.X), 90)
+            reach = pl.half_width(rows.y - curve(rows.X), 0.9)
             shares.append(exact_coverage(WORKED, curve, reach, 0, 4))
     assert np.mean(caught[9]) + 0.1 < np.mean(caught[2]) < 0.9
 
@@ -104,18 +102,49 @@ def test_dear_homes_are_let_down_on_other_splits_and_the_log_overshoots(lesson):
     assert logged[1] < 0.88 and logged[2] > 0.9
 
 
+def intervals(squares, resamples=200):
+    """The 90% bootstrap interval for the mean of each row of ``squares``, by random weights."""
+    size = squares.shape[1]
+    weights = np.random.default_rng(0).multinomial(size, [1 / size] * size, resamples) / size
+    return np.percentile(squares @ weights.T, [5, 95], axis=1)
+
+
+def coverage(squares, truth):
+    low, high = intervals(squares, 1000)
+    return np.mean((low <= truth) & (truth <= high))
+
+
+def test_heavy_tails_part_the_two_scores_and_narrow_the_interval(lesson):
+    test, held = ((s.y - lesson.model.predict(s.X)) ** 2 for s in (lesson.test, lesson.held_out))
+    low, high = intervals(np.array([test, held]), 2000)
+    assert high[0] < held.mean() and test.mean() < low[1]
+    assert np.sort(held)[-3:].sum() / held.sum() == pytest.approx(0.25, abs=0.01)
+    assert np.sort(held)[-3] > test.max()
+
+    random, pool = np.random.default_rng(0), np.append(test, held)
+    draws = random.choice(pool, (2000, len(test)))
+    assert coverage(draws, pool.mean()) == pytest.approx(0.84, abs=0.02)
+    assert np.mean(intervals(draws)[1] < pool.mean()) > 0.1
+    assert coverage(random.normal(size=draws.shape) ** 2, 1) == pytest.approx(0.9, abs=0.02)
+
+
+def test_only_resampling_countries_comes_near_the_promise(lesson):
+    squares = ((lesson.life - lesson.predicted) ** 2).reshape(142, 12)
+    assert (lesson.country[::12] == lesson.country.reshape(142, 12).T).all()
+    draws = squares[np.random.default_rng(0).integers(142, size=(1000, 28))]
+    assert coverage(draws.reshape(1000, -1), squares.mean()) == pytest.approx(0.5, abs=0.05)
+    assert coverage(draws.mean(axis=2), squares.mean()) == pytest.approx(0.85, abs=0.025)
+
+
 def test_pairing_settles_what_overlapping_intervals_do_not(lesson):
     overlaps = 0
     for seed in SEEDS:
         train, held, _ = lesson.three_sets(seed)
-        without, whole = (
-            lesson.resampled_rmse(
-                held.y - pl.LeastSquares().fit(train.X[:, :k], train.y).predict(held.X[:, :k])
-            )
-            for k in (3, 4)
-        )
-        assert np.percentile(without - whole, 5) > 0
-        overlaps += np.percentile(without, 5) < np.percentile(whole, 95)
+        fits = {k: pl.LeastSquares().fit(train.X[:, :k], train.y) for k in (3, 4)}
+        without, whole = ((held.y - fit.predict(held.X[:, :k])) ** 2 for k, fit in fits.items())
+        low, high = intervals(np.array([without, whole, without - whole]), 500)
+        assert low[2] > 0
+        overlaps += low[0] < high[1]
     assert overlaps >= 18
 
 
@@ -126,7 +155,7 @@ def test_coverage_collapses_beyond_the_data(lesson):
     for seed in range(21):
         rows = plants.sample(30, seed)
         curve = np.polynomial.Polynomial.fit(rows.X, rows.y, 2)
-        reach = lesson.half_width(held.y - curve(held.X), 90)
+        reach = pl.half_width(held.y - curve(held.X), 0.9)
         assert exact_coverage(plants, curve, reach, 6, 7) < 0.1
         outside.append(np.percentile(refits(rows, seed) @ [36, 6, 1], 5) > plants.f(6))
         for start in (0, 3, 4, 6) if seed == 0 else ():

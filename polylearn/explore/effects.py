@@ -1,12 +1,13 @@
-"""Explorers for reading a model: coefficients, effect curves and importance."""
+"""Explorers for reading a model: coefficients, partial dependence and importance."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
 
-from polylearn._support.arrays import Data, Matrix, Vector
+from polylearn._support.arrays import Data
 from polylearn.datasets.table import find_column
+from polylearn.effects import effect, shuffled_predictions, shuffles
 from polylearn.explore._engine.controls import Choice, Slider
 from polylearn.explore._engine.explorer import Explorer
 from polylearn.explore._engine.frame import Frame
@@ -23,7 +24,7 @@ from polylearn.scores import rmse
 __all__ = ["columns_enter", "group_lines", "set_one_input", "show_effects", "shuffle_a_column"]
 
 BAR = FIT.but(label="", opacity=0.75)
-EFFECT = FIT.but(label="effect curve")
+EFFECT = FIT.but(label="partial dependence")
 MADE_UP = TRAINING.but(colour=ORANGE, label="made-up rows (drawn alongside)", marker="s")
 REAL_MEAN = CURRENT.but(label="mean of real rows", marker="s", size=6)
 SHUFFLES = 20
@@ -53,7 +54,7 @@ def columns_enter(inputs: Mapping[str, Data], y: Data, target: str) -> Explorer:
         others = [j for j, name in enumerate(names) if chosen.get(name) == "in"]
         used = np.array([0, *others])
         coefficients = LeastSquares().fit(X[:, used], rows.y).coef_
-        leftovers = [
+        residuals = [
             values - LeastSquares().fit(X[:, others], values).predict(X[:, others])
             if others
             else values
@@ -62,12 +63,12 @@ def columns_enter(inputs: Mapping[str, Data], y: Data, target: str) -> Explorer:
         held = ", ".join(names[j] for j in others)
         return Frame(
             [
-                points_of(Rows(*leftovers), TRAINING.but(label="")),
+                points_of(Rows(*residuals), TRAINING.but(label="")),
                 Curve(ends, coefficients[0] * ends, FIT.but(label="")),
             ],
             [Rectangles(0, used - 0.3, coefficients * spreads[used], used + 0.3, BAR)],
             numbers={f"coefficient of {names[0]}": number(coefficients[0], 3)},
-            sentence=f"Comparing rows that are alike in: {held}."
+            sentence=f"Controlling for: {held}."
             if others
             else "Comparing all rows, however else they differ.",
         )
@@ -88,8 +89,7 @@ def set_one_input(
     """Give every row each of ``values`` for the input ``moved``, and average the predictions."""
     column, other = find_column(moved, names), find_column(beside, names)
     x, partner = rows.X[:, column], rows.X[:, other]
-    predictions = _predictions_at(model, rows.X, column, values)
-    effect = predictions.mean(axis=1)
+    curve = effect(model, rows.X, column, values)[1]
     # A little sideways scatter keeps whole numbers from hiding one another.
     scatter = np.random.default_rng(0).uniform(-0.02, 0.02, len(x)) * np.ptp(x)
     real, xlim = TRAINING.but(label="real rows"), padded([*x, *values], 0.08)
@@ -97,7 +97,7 @@ def set_one_input(
 
     alt = f"The real rows' {beside} against {moved}, and the same rows moved to one value."
     left = fit_panel(Rows(x + scatter, partner), alt, real, xlabel=moved, ylabel=beside, xlim=xlim)
-    alt = f"The real rows' {target} against {moved}, and the effect curve drawn so far."
+    alt = f"The real rows' {target} against {moved}, and the partial dependence so far."
     right = fit_panel(
         Rows(x + scatter, rows.y),
         alt,
@@ -105,47 +105,47 @@ def set_one_input(
         xlabel=moved,
         ylabel=target,
         xlim=xlim,
-        ylim=padded(np.append(np.percentile(rows.y, [0, 97]), effect), 0.03),
+        ylim=padded(np.append(np.percentile(rows.y, [0, 97]), curve), 0.03),
     )
     means = {value: rows.y[x == value].mean() for value in values if (x == value).any()}
     right.draw(Points([*means], [*means.values()], REAL_MEAN))
 
     def frame(value: float) -> Frame:
         i = list(values).index(value)
-        numbers = {"mean prediction": number(effect[i], 3)}
+        numbers = {"mean prediction": number(curve[i], 3)}
         if value in means:
             numbers["real rows with this value"] = str(np.sum(x == value))
             numbers[f"their mean {target}"] = number(means[value], 3)
         return Frame(
             [points_of(Rows(value + aside, partner), MADE_UP)],
             [
-                Curve(values[: i + 1], effect[: i + 1], EFFECT),
-                Points(values[: i + 1], effect[: i + 1], EFFECT),
-                Points(value, effect[i], CURRENT),
+                Curve(values[: i + 1], curve[: i + 1], EFFECT),
+                Points(values[: i + 1], curve[: i + 1], EFFECT),
+                Points(value, curve[i], CURRENT),
             ],
             numbers=numbers,
         )
 
     controls = {"value": Slider(f"Set {moved} to", values)}
-    return Explorer("Building an effect curve", controls, [left, right], frame)
+    return Explorer("Building a partial dependence plot", controls, [left, right], frame)
 
 
 def show_effects(
     model: Any, rows: Rows, names: Sequence[str], shown: Sequence[str], target: str
 ) -> Picture:
-    """The effect curve of each input in ``shown``, over the rows."""
+    """The partial dependence on each input in ``shown``, over the rows."""
     panels = []
     for name in shown:
         column = find_column(name, names)
         x = rows.X[:, column]
         grid = np.linspace(x.min(), x.max(), 30)
-        effect = _predictions_at(model, rows.X, column, grid).mean(axis=1)
+        curve = effect(model, rows.X, column, grid)[1]
         alt = (
-            f"The rows' {target} against {name}, with an effect curve that goes from "
-            f"{number(effect[0], 3)} to {number(effect[-1], 3)}."
+            f"The rows' {target} against {name}, with a partial dependence that goes from "
+            f"{number(curve[0], 3)} to {number(curve[-1], 3)}."
         )
         panel = fit_panel(Rows(x, rows.y), alt, xlabel=name, ylabel=target, ylim=padded(rows.y))
-        panels.append(panel.draw(Curve(grid, effect, EFFECT)))
+        panels.append(panel.draw(Curve(grid, curve, EFFECT)))
     return Picture(*panels)
 
 
@@ -153,11 +153,10 @@ def shuffle_a_column(model: Any, held_out: Rows, names: Sequence[str], target: s
     """Shuffle one input of the held-out rows, and see what becomes of the predictions."""
     X, y = held_out.X, held_out.y
     intact = model.predict(X)
-    orders = [np.random.default_rng(seed).permutation(len(y)) for seed in range(SHUFFLES)]
+    orders = shuffles(len(y), SHUFFLES, seed=0)
     predictions = {"nothing": [intact] * SHUFFLES}
     for column, name in enumerate(names):
-        moving = np.arange(len(names)) == column
-        predictions[name] = [model.predict(np.where(moving, X[order], X)) for order in orders]
+        predictions[name] = list(shuffled_predictions(model, X, column, orders))
     errors = {name: np.array([rmse(y, p) for p in each]) for name, each in predictions.items()}
     rises = np.array([errors[name] - errors["nothing"] for name in names])
 
@@ -194,12 +193,6 @@ def shuffle_a_column(model: Any, held_out: Rows, names: Sequence[str], target: s
 
     controls = {"name": Slider("Column to shuffle", predictions)}
     return Explorer("What does the model lean on?", controls, [left, right], frame)
-
-
-def _predictions_at(model: Any, X: Matrix, column: int, values: Sequence[float] | Vector) -> Matrix:
-    """A row of predictions for each value, with every row of X given that value in the column."""
-    moving = np.arange(X.shape[1]) == column
-    return np.array([model.predict(np.where(moving, value, X)) for value in values])
 
 
 def _bar_panel(names: Sequence[str], alt: str, **settings: Any) -> Panel:

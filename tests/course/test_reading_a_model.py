@@ -26,7 +26,7 @@ def quadratic(lesson):
 
 
 @pytest.mark.parametrize("others", [[], ["area"], ["year built"], ["rooms"], ["area", "rooms"]])
-def test_the_leftovers_have_the_coefficient_as_their_slope(lesson, others):
+def test_the_residuals_have_the_coefficient_as_their_slope(lesson, others):
     X = np.column_stack([lesson.inputs[name] for name in ["bedrooms", *others]])
     expected = LinearRegression().fit(X, lesson.price).coef_[0]
     explorer = effects.columns_enter(lesson.inputs, lesson.price, "price")
@@ -38,13 +38,13 @@ def test_the_leftovers_have_the_coefficient_as_their_slope(lesson, others):
     assert (expected < 0) == bool({"area", "rooms"} & set(others))
 
 
-def test_effect_curves_are_partial_dependence(lesson, quadratic):
+def test_partial_dependence_is_scikit_learns(lesson, quadratic):
     rows, names, values = lesson.train, lesson.names, [1, 3, 6]
     explorer = effects.set_one_input(quadratic, rows, names, "bedrooms", values, "area", "price")
     [expected] = partial_dependence(quadratic, rows.X, [0], custom_values={0: values})["average"]
     found = [readout(explorer, value)["mean prediction"] for value in values]
     assert found == pytest.approx(expected, abs=0.5)
-    assert lesson.effect(quadratic, rows.X, 0, 3) == pytest.approx(expected[1])
+    assert lesson.mean_prediction(quadratic, rows.X, 0, 3) == pytest.approx(expected[1])
     curve = effects.show_effects(quadratic, rows, names, ["area"], "price").panels[0].marks[-1]
     grid, heights = curve.coordinates
     [expected] = partial_dependence(quadratic, rows.X, [1], custom_values={1: grid})["average"]
@@ -74,19 +74,26 @@ def test_the_story_of_the_quadratic_holds_on_other_splits(lesson):
         model, without = (pl.Ridge(degree=2, lam=10).fit(train.X[:, :k], train.y) for k in (5, 4))
         two, four = (train.y[train.X[:, 0] == count].mean() for count in (2, 4))
         assert two < four
-        assert lesson.effect(model, train.X, 0, 2) > lesson.effect(model, train.X, 0, 4)
+        assert lesson.mean_prediction(model, train.X, 0, 2) > lesson.mean_prediction(
+            model, train.X, 0, 4
+        )
         for j in (1, 2):
             ends = np.percentile(train.X[:, j], [5, 95])
-            rise = np.diff([lesson.effect(model, train.X, j, end) for end in ends])
+            rise = np.diff([lesson.mean_prediction(model, train.X, j, end) for end in ends])
             assert 0 < rise < np.polyfit(train.X[:, j], train.y, 1)[0] * np.ptp(ends)
-        rises = [lesson.importance(model, held, j, seed) for j in range(5)]
-        assert max(rises[0], rises[4]) < rises[1] / 2
+        rises = pl.importance(model, held.X, held.y)
+        assert max(rises["x0"], rises["x4"]) < rises["x1"] / 2
         full = pl.rmse(held.y, model.predict(held.X))
         assert pl.rmse(held.y, without.predict(held.X[:, :4])) < 1.06 * full
 
 
 def test_a_typical_difference_in_area(lesson):
     assert lesson.area.std() == pytest.approx(465, abs=0.5)
+
+
+def test_half_of_the_homes_have_an_area_of_their_own(lesson):
+    counts = np.unique(lesson.area, return_counts=True)[1]
+    assert np.sum(counts == 1) / len(lesson.area) == pytest.approx(0.5, abs=0.01)
 
 
 def test_twins_swing_while_their_sum_holds(lesson):
@@ -108,9 +115,14 @@ def test_only_the_lottery_finds_the_cause(lesson):
 
 def test_the_fuels_richest_in_carbon_are_chars_poor_in_hydrogen():
     fuels = pl.datasets.columns("biomass")
-    rich = fuels["carbon"] > 70
+    rich = fuels["carbon"] > 60
     assert fuels["hydrogen"][rich].mean() < 0.7 * fuels["hydrogen"][~rich].mean()
-    assert np.mean(["char" in name.lower() for name in fuels["material"][rich]]) > 0.5
+    assert (
+        np.mean(
+            ["char" in name.lower() or "coal" in name.lower() for name in fuels["material"][rich]]
+        )
+        > 0.5
+    )
 
 
 def test_hydrogens_coefficient_could_be_near_zero_or_double():

@@ -1,4 +1,4 @@
-"""Explorers for messy tables: categories, gaps, skew and time."""
+"""Explorers for messy tables: categories, missing values, skew and time."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -22,7 +22,7 @@ from polylearn.holdout import Rows
 from polylearn.least_squares import LeastSquares
 from polylearn.scores import rmse
 
-GAP = TRAINING.but(colour=ORANGE, label="has a gap", marker="s", size=4)
+IMPUTED = TRAINING.but(colour=ORANGE, label="imputed", marker="s", size=4)
 SPREAD = FIT.but(label="± RMSE of each third", hollow=True, width=1.6)
 DEGREES = range(1, 9)
 
@@ -92,45 +92,45 @@ def group_lines(x: Data, y: Data, groups: Data, **labels: Any) -> Explorer:
 
 
 def fill_the_gaps(x: Data, y: Data, fills: Sequence[float], **labels: Any) -> Explorer:
-    """Put each of ``fills`` in the gaps of ``x``, with and without a flag, and fit a line."""
-    gap = np.isnan(np.asarray(x, dtype=float))
-    if gap.all() or not gap.any():
-        raise ValueError("`x` needs some gaps, written as np.nan, and some numbers.")
-    rows = one_input(Rows(np.where(gap, 0, x), y))
+    """Put each of ``fills`` where ``x`` is missing, with and without a flag, and fit a line."""
+    missing = np.isnan(np.asarray(x, dtype=float))
+    if missing.all() or not missing.any():
+        raise ValueError("`x` needs some missing values, written as np.nan, and some numbers.")
+    rows = one_input(Rows(np.where(missing, 0, x), y))
     panel = fit_panel(
-        rows.take(np.flatnonzero(~gap)),
-        "Complete rows, a stack of rows whose gap has been filled, and the fitted line.",
+        rows.take(np.flatnonzero(~missing)),
+        "Complete rows, a stack of rows with an imputed value, and the fitted line.",
         TRAINING.but(label="complete"),
-        xlim=padded([*rows.X[~gap], *fills], 0.04),
+        xlim=padded([*rows.X[~missing], *fills], 0.04),
         ylim=padded(rows.y),
         **labels,
     )
     ends = np.array(panel.axes.get_xlim())
 
     def frame(fill: float, flag: str) -> Frame:
-        filled = np.where(gap, fill, rows.X)
-        X = np.column_stack([filled, gap] if flag == "yes" else [filled])
+        filled = np.where(missing, fill, rows.X)
+        X = np.column_stack([filled, missing] if flag == "yes" else [filled])
         model = LeastSquares().fit(X, rows.y)
-        given = model.predict(X)[gap][0]
-        marker = FIT.but(colour=BLACK, size=7, label="prediction for a gap")
+        given = model.predict(X)[missing][0]
+        marker = FIT.but(colour=BLACK, size=7, label="their prediction")
         return Frame(
             [
-                Points(filled[gap], rows.y[gap], GAP),
+                Points(filled[missing], rows.y[missing], IMPUTED),
                 Curve(ends, model.intercept_ + model.coef_[0] * ends, FIT.but(label="fitted line")),
                 Points(fill, given, marker),
             ],
             numbers={
                 "slope": number(model.coef_[0], 3),
-                "prediction for a gap": number(given),
-                "those rows' real mean": number(rows.y[gap].mean()),
+                "prediction for the imputed rows": number(given),
+                "their real mean": number(rows.y[missing].mean()),
             },
         )
 
     controls = {
-        "fill": Slider("Fill the gaps with", fills, start=fills[len(fills) // 2]),
+        "fill": Slider("Impute the value", fills, start=fills[len(fills) // 2]),
         "flag": Choice("Add a flag column", ["no", "yes"]),
     }
-    return Explorer("What goes in a gap?", controls, [panel], frame)
+    return Explorer("What stands in for a missing value?", controls, [panel], frame)
 
 
 def close_the_fan(x: Data, y: Data, **labels: Any) -> Explorer:
@@ -153,12 +153,12 @@ def close_the_fan(x: Data, y: Data, **labels: Any) -> Explorer:
         ylim=(-8, 8),
     )
 
-    def frame(target: str, feature: str) -> Frame:
-        X, scaled = scales[feature](rows.X), scales[target](rows.y)
+    def frame(target: str, source: str) -> Frame:
+        X, scaled = scales[source](rows.X), scales[target](rows.y)
         misses = scaled - cross_validate(LeastSquares(), X, scaled).predictions
         misses /= np.sqrt(np.mean(misses**2))
         spreads = np.sqrt([np.mean(misses[third] ** 2) for third in thirds])
-        curve = LeastSquares().fit(X, scaled).predict(scales[feature](grid))
+        curve = LeastSquares().fit(X, scaled).predict(scales[source](grid))
         return Frame(
             [Curve(grid, np.exp(curve) if target == "log" else curve, FIT)],
             [
@@ -171,7 +171,7 @@ def close_the_fan(x: Data, y: Data, **labels: Any) -> Explorer:
             else "The residuals are differences in the target's own units.",
         )
 
-    controls = {"target": Choice("Target", scales), "feature": Choice("Input", scales)}
+    controls = {"target": Choice("Target", scales), "source": Choice("Input", scales)}
     return Explorer("A fan of residuals", controls, [left, right], frame)
 
 

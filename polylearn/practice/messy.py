@@ -69,7 +69,7 @@ def _repeated_categories(train_labels: Labels, new_labels: Labels) -> Matrix:
     return np.column_stack([new_labels == name for name in train_labels])
 
 
-def _random_gaps(rng: np.random.Generator) -> Case:
+def _random_columns(rng: np.random.Generator) -> Case:
     def column(size: Count) -> Vector:
         values = rng.exponential(30, size).round(1)
         values[rng.permutation(size)[: rng.integers(size - 1)]] = np.nan
@@ -91,11 +91,11 @@ gaps = Exercise(
     ],
     hints=[
         "One argument is never used. And what is left for `np.isnan` to find, by the time it runs?",
-        "Take the median of `train`, and make the flag from `new` before its gaps are filled.",
+        "Take the median of `train`, and make the flag from `new` before it is filled.",
     ],
     takeaway="A new row is now prepared in the same way whether it arrives alone or in a crowd, "
     "and the model is told which numbers were made up.",
-    random_case=_random_gaps,
+    random_case=_random_columns,
 )
 
 
@@ -106,7 +106,7 @@ def _both_bugs(train: Vector, new: Vector) -> tuple[Vector, Vector]:
 
 
 @gaps.mistake(
-    "The filling is right, but your flag is never raised. Look for the gaps before they are "
+    "The filling is right, but your flag is never raised. Find the missing values before they are "
     "filled, and with `np.isnan`: `== np.nan` is never true."
 )
 def _flag_too_late(train: Vector, new: Vector) -> tuple[Vector, Vector]:
@@ -116,7 +116,7 @@ def _flag_too_late(train: Vector, new: Vector) -> tuple[Vector, Vector]:
 
 @gaps.mistake(
     "The flag is right, but the median still comes from the new rows. The model was fitted with "
-    "the training median in its gaps, and a lone new row might have no median at all."
+    "the training median in those places, and a lone new row might have no median at all."
 )
 def _new_median(train: Vector, new: Vector) -> tuple[Vector, Vector]:
     return fill_and_flag(new, new)
@@ -127,8 +127,8 @@ def _pooled_median(train: Vector, new: Vector) -> tuple[Vector, Vector]:
     return fill_and_flag(np.append(train, new), new)
 
 
-@gaps.mistake("`np.median` gives `nan` if there is any gap. `np.nanmedian` skips the gaps.")
-def _median_of_gaps(train: Vector, new: Vector) -> tuple[Vector, Vector]:
+@gaps.mistake("`np.median` gives `nan` if any value is missing. `np.nanmedian` skips those.")
+def _median_of_nan(train: Vector, new: Vector) -> tuple[Vector, Vector]:
     return np.where(np.isnan(new), np.median(train), new), np.isnan(new)
 
 
@@ -262,7 +262,7 @@ quiz = Quiz(
         wrong=[
             (
                 "Everyone surveyed, with a little less precision.",
-                "That would hold if the gaps were unrelated to everything else. These gaps pick "
+                "That would hold if being missing were unrelated to all else. Here it picks "
                 "out high incomes.",
             ),
             (
@@ -305,7 +305,7 @@ quiz = Quiz(
         ),
         wrong=[
             (
-                "The weight on arrival, which has many gaps.",
+                "The weight on arrival, which is often missing.",
                 "Fill it and flag it. That nobody could weigh a patient may itself be telling.",
             ),
             (

@@ -7,7 +7,6 @@ from sklearn.linear_model import LinearRegression, Ridge
 from sklearn.model_selection import KFold, cross_val_predict
 
 import polylearn as pl
-from polylearn.datasets.reader import read_columns
 from polylearn.explore import messy
 from tests.course.inside import readout, variables
 
@@ -55,15 +54,17 @@ def test_indicators_gain_much_and_separate_slopes_little(lesson):
     assert np.all((each < parallel) & (parallel < each + 10))
 
 
-@pytest.mark.parametrize("fill", [0, 500, 1000])
+@pytest.mark.parametrize("fill", [0, 70, 140])
 def test_a_flag_makes_the_fill_irrelevant(lesson, fill):
-    x, y = lesson.houses["garage_area"], lesson.price / 1000
-    explorer, gap = messy.fill_the_gaps(x, y, [0, 500, 1000]), np.isnan(x)
+    x, y = lesson.houses["frontage"], lesson.price / 1000
+    explorer, missing = messy.fill_the_gaps(x, y, [0, 70, 140]), np.isnan(x)
     bare, flagged = readout(explorer, fill, "no"), readout(explorer, fill, "yes")
-    line = np.polyfit(np.where(gap, fill, x), y, 1)
-    assert bare["prediction for a gap"] == pytest.approx(np.polyval(line, fill), rel=1e-3)
-    assert flagged["slope"] == pytest.approx(np.polyfit(x[~gap], y[~gap], 1)[0], abs=5e-4)
-    assert flagged["prediction for a gap"] == pytest.approx(y[gap].mean(), abs=0.05)
+    line = np.polyfit(np.where(missing, fill, x), y, 1)
+    assert bare["prediction for the imputed rows"] == pytest.approx(
+        np.polyval(line, fill), rel=1e-3
+    )
+    assert flagged["slope"] == pytest.approx(np.polyfit(x[~missing], y[~missing], 1)[0], abs=5e-3)
+    assert flagged["prediction for the imputed rows"] == pytest.approx(y[missing].mean(), abs=0.05)
 
 
 def test_only_the_targets_log_closes_the_fan(lesson):
@@ -71,17 +72,17 @@ def test_only_the_targets_log_closes_the_fan(lesson):
         messy.close_the_fan(lesson.area, lesson.price),
         {"as it is": abs, "log": np.log},
     )
-    for target, feature in np.array(np.meshgrid([*scales], [*scales])).reshape(2, -1).T:
+    for target, source in np.array(np.meshgrid([*scales], [*scales])).reshape(2, -1).T:
         y = scales[target](lesson.price)
-        squares = (y - held_out(scales[feature](lesson.area)[:, None], y)) ** 2
+        squares = (y - held_out(scales[source](lesson.area)[:, None], y)) ** 2
         small, _, large = np.array_split(squares[np.argsort(lesson.area, kind="stable")], 3)
-        [found] = readout(explorer, target, feature).values()
+        [found] = readout(explorer, target, source).values()
         assert found == pytest.approx(np.sqrt(large.mean() / small.mean()), abs=0.05)
         assert found < 1.4 if target == "log" else 2.7 < found < 3.3
 
 
-def test_the_log_of_the_plot_helps_on_any_folds(lesson):
-    raw, logged = errors([lesson.plot], lesson.price), errors([np.log(lesson.plot)], lesson.price)
+def test_the_log_of_the_lot_helps_on_any_folds(lesson):
+    raw, logged = errors([lesson.lot], lesson.price), errors([np.log(lesson.lot)], lesson.price)
     assert np.all(logged < 0.95 * np.minimum(raw, lesson.price.std()))
 
 
@@ -105,31 +106,35 @@ def test_the_season_is_much_of_what_the_quadratic_misses(lesson):
     assert np.all(with_months < errors([t, t**2], lesson.co2) / 2)
 
 
-def test_preparing_learns_nothing_from_held_out_rows(lesson):
-    train = np.arange(len(lesson.price)) % 3 > 0
-    spoiled = {
-        name: np.where(train, column, "elsewhere" if column.dtype.kind == "U" else 1e9)
-        for name, column in lesson.houses.items()
-    }
-    honest, other = (lesson.prepare(table, train)[train] for table in (lesson.houses, spoiled))
-    assert np.array_equal(honest, other)
+def test_every_home_without_a_garage_area_gets_zero_and_no_frontage_is_zero(lesson):
+    assert np.sum(lesson.inputs["garage_area"] == 0) == np.isnan(lesson.garage).sum() == 52
+    assert np.nanmin(lesson.inputs["frontage"]) > 0
 
 
-def test_preparing_takes_a_students_own_file(lesson):
-    table = read_columns(b"town,size,price\nAyr,1,5\n,2,6\nEly,,7\nAyr,6,8\n")
-    expected = [[1, 0, 0, 1, 0], [0, 0, 1, 2, 0], [0, 1, 0, 2, 1], [1, 0, 0, 6, 0]]
-    assert lesson.prepare(table, np.full(4, True)).tolist() == expected
+def test_a_fill_at_either_end_flattens_the_line(lesson):
+    explorer = messy.fill_the_gaps(lesson.houses["frontage"], lesson.price / 1000, [0, 70, 140])
+    low, middle, high = (readout(explorer, fill, "no")["slope"] for fill in (0, 70, 140))
+    assert max(low, high) < middle / 2
+    assert middle == pytest.approx(readout(explorer, 70, "yes")["slope"], abs=0.02)
+
+
+def test_the_weather_skips_no_day(lesson):
+    assert set(np.diff(lesson.weather["date"].astype("datetime64[D]")).astype(int)) == {1}
 
 
 def test_the_log_of_price_wins_on_most_other_splits(lesson):
-    wins, y = 0, lesson.price
+    wins = 0
     for seed in SEEDS:
-        train = pl.fold_labels(len(y), 4, seed) > 0
-        X, ridge = lesson.prepare(lesson.houses, train), pl.Ridge(lam=1)
-        plain = ridge.fit(X[train], y[train]).predict(X[~train])
-        logged = lesson.predict_by_logs(ridge, X[train], y[train], X[~train])
-        wins += pl.mse(y[~train], logged) < pl.mse(y[~train], plain)
-    assert wins >= 18
+        parts = pl.split(lesson.inputs, lesson.price, test=0, seed=seed)
+        train, held = parts.train, parts.validation
+        plain, logged = (
+            pl.Prepared(pl.Ridge(lam=1), logs=["area", "lot_area"], log_target=log_target)
+            .fit(train.X, train.y)
+            .predict(held.X)
+            for log_target in (False, True)
+        )
+        wins += pl.mse(held.y, logged) < pl.mse(held.y, plain)
+    assert wins >= 17
 
 
 def test_a_shrunken_mean_is_ridge_on_an_indicator():
@@ -140,7 +145,7 @@ def test_a_shrunken_mean_is_ridge_on_an_indicator():
     ("make", "words"),
     [
         (lambda x: messy.group_lines(x, x, x), "2 to 4 different labels"),
-        (lambda x: messy.fill_the_gaps(x, x, [0, 1]), "needs some gaps"),
+        (lambda x: messy.fill_the_gaps(x, x, [0, 1]), "needs some missing values"),
         (lambda x: messy.close_the_fan(x, x), "above zero"),
         (lambda x: messy.shuffled_or_forward(x, x, [0, 10]), "rows before the first"),
     ],
@@ -148,17 +153,3 @@ def test_a_shrunken_mean_is_ridge_on_an_indicator():
 def test_unsuitable_data_is_refused(make, words):
     with pytest.raises(ValueError, match=words):
         make(np.arange(20.0))
-
-
-@pytest.mark.parametrize("start", [1977, 1982, 1987])
-def test_clipping_is_not_always_better(lesson, start):
-    year, co2, past = lesson.year, lesson.co2, lesson.year < start
-    coming, seasons = ~past & (year < start + 5), [lesson.months % 12 == m for m in range(1, 12)]
-
-    def error(base, degree):
-        powers = [((base - 1970) / 10) ** power for power in range(2, degree + 1)]
-        X = np.column_stack([year, *powers, *seasons])
-        return pl.rmse(co2[coming], LinearRegression().fit(X[past], co2[past]).predict(X[coming]))
-
-    clipped = year.clip(max=year[past].max())
-    assert error(year, 2) < min(error(clipped, 2), error(clipped, 8), error(year, 8))

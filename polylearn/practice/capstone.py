@@ -331,13 +331,4 @@ quiz = Quiz(
             ),
         ],
     ),
-    Question(
-        "You move Lasso(lam=50), fitted on 100 rows, to scikit-learn, with the same scaling. "
-        "Which alpha gives the same fit?",
-        right=("0.25", "Its lasso divides the SSE by 2n, so alpha is λ/(2n) = 50/200."),
-        wrong=[
-            ("50", "That holds for ridge. Its lasso divides the SSE by 2n, so λ must be too."),
-            ("0.5", "Close: that is λ/n. Its lasso also halves the squared error."),
-        ],
-    ),
 )

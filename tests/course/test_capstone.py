@@ -1,6 +1,5 @@
-"""The capstone: its scikit-learn code, and its studies of concrete."""
+"""The capstone: the cost of its leak, and its studies of concrete."""
 
-import re
 import subprocess
 import sys
 
@@ -10,6 +9,7 @@ from sklearn.dummy import DummyRegressor
 from sklearn.linear_model import LinearRegression
 from sklearn.model_selection import PredefinedSplit, cross_val_predict
 
+import polylearn as pl
 from polylearn.explore.capstone import model_choice, residual_checks
 from tests.course.lessons import ROOT, cells, run_cell
 
@@ -29,16 +29,17 @@ def names():
     return namespace
 
 
-def test_the_scikit_learn_code_as_shown_gives_the_lessons_numbers(names):
-    prose = "\n".join(cell.source for cell in cells(LESSON, "markdown"))
-    [code] = re.findall(r"```py\n(.*?)```", prose, re.S)
-    printed, _ = run_cell(code, names)
-    rows, folds, theirs = names["rows"], names["folds"], names["their_search"]
-    assert printed.endswith(f"test MSE {names['test'].mse:.2f}\n")
-    assert list(theirs.best_params_.values()) == list(names["search"].best_params.values())
-    by_fold = np.array([theirs.cv_results_[f"split{k}_test_score"] for k in range(10)])
-    pooled = -np.bincount(folds) @ by_fold / len(rows)
-    np.testing.assert_allclose(pooled, names["search"].mse[1:].ravel(), rtol=1e-7)
+def test_the_leak_always_flatters_and_usually_chooses_worse(names):
+    careful, careless = names["careful"], names["careless"]
+    assert careless.min() > names["by_row"].best_mse and careless.mean() > careful.mean()
+    assert 0 < np.sum(careless < careful) < 10
+
+
+def test_the_careless_choice_happens_to_win_on_the_test_rows(names):
+    concrete = names["concrete"]
+    test = pl.split(concrete.X, concrete.y, validation=0, test=0.2, groups=names["mix"]).unseal()
+    careful, careless = (names[search].best_model for search in ("by_mix", "by_row"))
+    assert pl.mse(test.y, careless.predict(test.X)) < pl.mse(test.y, careful.predict(test.X))
 
 
 def test_the_lesson_runs_without_scikit_learn_or_pandas():
@@ -59,7 +60,7 @@ def test_a_study_seals_and_folds_as_the_lesson_does_by_hand(names):
         )
     assert study.test.baseline_rmse**2 == pytest.approx(by_hand.baseline_mse)
     assert not set(study.groups) & set(study.test.groups)
-    assert set(study.test.groups) == set(names["first_try"].test.groups)
+    assert set(study.test.groups) == set(names["quadratic"].test.groups)
 
 
 def test_no_mix_is_divided_from_its_rounded_copy(names):
@@ -68,9 +69,9 @@ def test_no_mix_is_divided_from_its_rounded_copy(names):
     assert gaps.max(axis=2).min() > 1
 
 
-def test_the_choice_explorer_reads_as_the_lesson_says(names):
-    study, rows = names["first_try"], names["first_try"].rows
-    explorer = model_choice(study)
+def test_the_choice_explorer_shows_what_folds_by_row_do(names):
+    study = pl.Study(names["concrete"], groups=names["mix"], degree=3, logs=False)
+    explorer, rows = model_choice(study), study.rows
     by_mix, by_row = (
         np.array([float(explorer.frame(place, way).numbers["MSE"]) for place in range(6)])
         for way in ("whole groups", "single rows")

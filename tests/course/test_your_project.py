@@ -1,5 +1,7 @@
 """Lesson 14: its neighbours against scikit-learn's, and its choice on other folds."""
 
+import re
+
 import numpy as np
 import pytest
 from sklearn.model_selection import KFold, cross_val_predict
@@ -11,6 +13,7 @@ import polylearn as pl
 from polylearn.datasets import WORKED
 from polylearn.explore import project
 from tests.course.inside import readout, variables
+from tests.course.lessons import ROOT, cells
 
 SEEDS = range(1, 21)
 
@@ -32,10 +35,9 @@ def test_the_neighbours_are_scikit_learns(k):
 
 def test_measuring_a_penguin_pays_on_any_folds():
     lesson = variables("14")
-    y = lesson.rows.y
     for seed in SEEDS:
         baseline, linear, quadratic = (
-            pl.cross_validate(model, X, y, seed=seed).mse ** 0.5
+            pl.cross_validate(pl.Prepared(model), X, lesson.y, seed=seed).mse ** 0.5
             for model, X in list(lesson.candidates.values())[:3]
         )
         assert linear < 0.75 * baseline and linear == pytest.approx(quadratic, rel=0.03)
@@ -64,3 +66,33 @@ def test_the_error_curves_are_drawn_only_as_far_as_the_slider():
     explorer = project.vary_k(variables("14").Neighbours, rows.X, rows.y, [1, 5, 40])
     for k in (1, 5, 40):
         assert max(np.max(mark.coordinates[0]) for mark in explorer.frame(k).marks[1]) == k
+
+
+def template_cell(name):
+    lesson = ROOT / "lessons" / "14-your-project.ipynb"
+    [cell] = [c for kind in ("code", "markdown") for c in cells(lesson, kind) if c.id == name]
+    return cell.source
+
+
+@pytest.mark.parametrize(
+    ("new", "name", "source", "target"),
+    [
+        ("a row", "used_cars", "make", "price"),
+        ("a group", "gapminder", "gdp_per_person", "life_expectancy"),
+        ("a later date", "weather", "wind", "highest"),
+    ],
+)
+def test_the_templates_ways_to_seal_and_fold_run_as_written(new, name, source, target):
+    [line] = [line for line in template_cell("project-seal").splitlines() if f"| {new} |" in line]
+    seal, folds = re.findall("`(.*?)`", line)[:2]
+    table = pl.read_columns(pl.datasets.path(name))
+    g, t = table.get("country"), table.get("date")
+    names = {"np": np, "pl": pl, "n": len(table[target]), "g": g, "t": t}
+    sealed = eval(seal, names)
+    assert sealed.mean() == pytest.approx(0.2, abs=0.01)
+    assert g is None or not set(g[sealed]) & set(g[~sealed])
+    assert t is None or t[sealed].min() > t[~sealed].max()
+
+    X, y = {source: table[source][~sealed]}, table[target][~sealed]
+    folds = eval(folds, names | {"sealed": sealed, "y": y})
+    assert pl.cross_validate(pl.Prepared(pl.LeastSquares()), X, y, folds).mse < 1.1 * y.var()

@@ -13,6 +13,7 @@ COMMANDS = {
     "study": "fit and test a model for your own file, write a report, and predict new rows",
     "assign": "for instructors: set homework, with a table of their own for each student",
     "mark": "for instructors: mark the homework that was handed in",
+    "exam": "for instructors: write several versions of a paper to print, and their keys",
     "refresh": "for authors: run notebooks and store the figures that they print",
 }
 

@@ -11,7 +11,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 # These lean on BLAS, so they run with one thread and again with the default.
-RUN_TWICE = ["validation", "fits"]
+RUN_TWICE = ["validation", "fits", "subjects"]
 RUN_ONCE = ["importing", "reading", "explorers", "book", "page", "course", "homework", "fairness"]
 RUN_ONCE += ["study", "ways_in"]  # these need the dependency group "benchmarks"
 

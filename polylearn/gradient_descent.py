@@ -21,23 +21,24 @@ from polylearn.terms import Terms
 EVERY_STEP_UNTIL = 1_000  # after this, the history keeps steps that are 1% apart
 
 
-def gradient(Z: Matrix, y: Vector, w: Vector, penalty: Vector) -> Vector:
+def gradient(Z: Matrix, y: Vector, w: Vector, penalty: Vector | None = None) -> Vector:
     """The slope of MSE + sum(penalty * w**2) along each weight. Z starts with a column of ones."""
     residuals = y - Z @ w
-    slopes: Vector = -2 / len(y) * (residuals @ Z) + 2 * penalty * w
-    return slopes
+    slopes: Vector = -2 / len(y) * (residuals @ Z)
+    return slopes if penalty is None else slopes + 2 * penalty * w
 
 
 def walk(descent: Descent) -> Iterator[Vector]:
     """The weights at the start, and after each step."""
-    w, (learning_rate,) = descent.start, descent.rates
+    w, (learning_rate,) = descent.start, descent.rates.tolist()
     random = np.random.default_rng(descent.seed)
+    penalty = descent.landscape.penalty if descent.landscape.lam else None
     yield w
     for _ in progress(range(descent.epochs), "Descending"):
         if descent.over(w):  # the ground is flat, or the steps have run away
             return
         for Z, y in descent.batches(random):
-            w = w - learning_rate * gradient(Z, y, w, descent.landscape.penalty)
+            w = w - learning_rate * gradient(Z, y, w, penalty)
             yield w
 
 
@@ -92,7 +93,7 @@ class GradientDescent(Model):
 
     def _learn(self, X: Matrix, y: Vector) -> Fit:
         descent = self._together({}, X.shape[1]).plan(X, y)
-        ((w,),) = last_weights([descent])  # where walk(descent) ends, found more quickly
+        w = last_weights(walk, descent)
         with np.errstate(over="ignore", invalid="ignore"):
             if descent.diverged(w).any():
                 raise descent.divergence()

@@ -5,7 +5,8 @@ from typing import Self
 
 import numpy as np
 
-from polylearn._numerics.design import Design
+from polylearn._numerics.collinearity import steady_fit
+from polylearn._numerics.design import Design, centre_terms
 from polylearn._numerics.family import Family
 from polylearn._numerics.scaling import Fit, Scaling
 from polylearn._support import checks
@@ -88,8 +89,20 @@ class Solved(Model):
         raise NotImplementedError
 
     def _learn(self, X: Matrix, y: Vector) -> Fit:
-        # Makes the terms, z-scores them into Z, centres y, and hands both to _solve.
-        return self._together({}, X.shape[1]).fit(X, y)
+        """Three steps: make the terms, scale them into Z, and solve for w."""
+        terms = Terms(X.shape[1], checks.whole_number(self.degree, "degree"))
+        lam = checks.amount(self.lam, "lam")
+
+        # This is terms.values(X) and y, less their means. To save time, the rows are condensed
+        # into a few that give every w the same SSE.
+        centred = centre_terms(X, y, terms, checks.switch(self.standardize, "standardize"))
+        Z = centred.values / centred.scaling.term_scale  # each term's standard deviation
+
+        design = centred.design(Z)
+        if lam == 0:  # with no penalty, terms that are nearly copies of each other need care
+            return steady_fit(design, X, y, self._solve)
+        (w,) = self._solve(design, np.array([lam]))
+        return Fit(design.scaling, w)
 
     def _together(self, grid: Grid, columns: int) -> Family:
         """This model at every degree and lam in the grid, which can share most of their work."""

@@ -29,7 +29,8 @@ def coefficient_path(model: Penalised, X: Data, y: Data, lam: Data = None) -> "C
     lams = np.geomspace(*model._useful_lams(design), DEFAULT_POINTS) if lam is None else family.lams
     weights = model._solve(design, lams)
     if not lams.all():  # with no penalty to steady it, a fit takes extra care
-        weights[lams == 0] = family.alone(family.basis.degree).fit(columns, target).in_powers()[1]
+        fit = family.least_squares(family.basis.degree, columns, target)
+        weights[lams == 0] = fit.in_powers()[1]
     names = column_names(X) or name_columns(columns.shape[1])
     return CoefficientPath(lams, weights, Terms(len(names), family.basis.degree).names(names))
 

@@ -7,7 +7,6 @@ from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.design import condensing_once
 from polylearn._numerics.shortcuts import batches, scores_together
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import checked_grid
@@ -34,7 +33,7 @@ def grid_search(
     """
     grid = checked_grid(grid, folds)
     rows, folds = rows_and_folds(model, X, y, folds, seed)
-    with one_warning(), condensing_once(model, len(rows)):
+    with one_warning():
         mse, error = score_grid(model, grid, rows.X, rows.y, folds)
         while np.isfinite(mse).any():
             best = int(mse.argmin())

@@ -4,6 +4,8 @@ They may only look so, as high powers do; then other terms make the same polynom
 they may be so but for rounding; then the rounding must not be fitted, and the user must be told.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from polylearn._numerics.design import Design
@@ -13,8 +15,8 @@ from polylearn._numerics.linear_algebra import (
     principal_axes,
     unit_columns,
 )
-from polylearn._numerics.newton import newton_design
-from polylearn._numerics.scaling import centre_and_scale
+from polylearn._numerics.newton import newton_design, with_powers
+from polylearn._numerics.scaling import Fit, centre_and_scale
 from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.errors import warn
 
@@ -34,6 +36,14 @@ def count_steady(design: Design) -> int:
     # A power that its column has too few values for is left out, and is no cause for concern.
     weak[scaling.basis.columns :] &= lengths[scaling.basis.columns :] > 0
     return int(weak.argmax()) if weak.any() else len(weak)
+
+
+def steady_fit(
+    powers: Design, X: Matrix, y: Vector, solve: Callable[[Design, Vector], Matrix]
+) -> Fit:
+    """Solve with no penalty: on this design if that is safe, as it nearly always is."""
+    design = steadied(powers, X, y)
+    return with_powers(Fit(design.scaling, solve(design, np.zeros(1))[0]), powers.scaling)
 
 
 def steadied(design: Design, X: Matrix, y: Vector) -> Design:

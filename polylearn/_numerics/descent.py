@@ -35,7 +35,7 @@ class Descent:
     tolerance: float
     seed: int
 
-    @property
+    @cached_property
     def steps_per_epoch(self) -> int:
         return max(-(-len(self.y) // self.batch_size), 1)
 
@@ -80,7 +80,7 @@ class Descent:
     def over(self, weights: Matrix) -> Flags:
         """For each walk, whether the ground is flat, or it has run away."""
         (flat, runaway), steepness = self.going_on, self.landscape.steepness(weights)
-        return ~((flat <= steepness) & (steepness <= runaway))
+        return (steepness < flat) | ~(steepness <= runaway)  # NaN has run away too
 
     def diverged(self, weights: Matrix) -> Flags:
         """For each walk, whether its steps were too large."""

@@ -1,17 +1,16 @@
 """Models that differ only in degree and λ, and so can be solved from the same condensed rows."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from polylearn._numerics.collinearity import count_steady, steadied
+from polylearn._numerics.collinearity import count_steady, steadied, steady_fit
 from polylearn._numerics.design import Design, make_design
 from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.fold_designs import fold_designs
 from polylearn._numerics.leverage import leave_one_out, smoothers
-from polylearn._numerics.newton import with_powers
 from polylearn._numerics.pieces import Piece, fold_rows, without
 from polylearn._numerics.scaling import Basis, Fit
 from polylearn._support.arrays import Indices, Matrix, Vector, blocks
@@ -51,15 +50,10 @@ class Family:
     def design(self, X: Matrix, y: Vector) -> Design:
         return make_design(X, y, self.basis, self.standardize)
 
-    def alone(self, degree: int) -> "Family":
-        """The one candidate of this degree that has no penalty."""
-        return replace(self, basis=self.basis.up_to(degree), degrees=[degree], lams=np.zeros(1))
-
-    def fit(self, X: Matrix, y: Vector) -> Fit:
-        """Fit a family of one."""
-        powers = self.design(X, y)
-        design = powers if self.lams[0] else steadied(powers, X, y)
-        return with_powers(Fit(design.scaling, self.solve(design, self.lams)[0]), powers.scaling)
+    def least_squares(self, degree: int, X: Matrix, y: Vector) -> Fit:
+        """Fit the candidate of this degree that has no penalty."""
+        design = make_design(X, y, self.basis.up_to(degree), self.standardize)
+        return steady_fit(design, X, y, self.solve)
 
     def held_out(self, X: Matrix, y: Vector, labels: Indices) -> Iterator[Piece]:
         """Every candidate's residuals on each fold, had it been fitted without that fold."""
@@ -85,7 +79,7 @@ class Family:
         own_fits = {}
         for i in self._unsteady(design):
             with trying(self._named(i)):
-                own_fits[i] = self.alone(self.degrees[i]).fit(*without(fold, X, y))
+                own_fits[i] = self.least_squares(self.degrees[i], *without(fold, X, y))
         weights = np.zeros((len(self.sizes), len(self.lams), design.Z.shape[1]))
         for i, size in enumerate(self.sizes):
             if i not in own_fits or self.penalised:
@@ -106,7 +100,8 @@ class Family:
         found = smoothers(design, [self.sizes[i] for i in steady], self.lams, places[steady])
         for i in unsteady:
             with trying(self._named(i)):
-                own = steadied(self.alone(self.degrees[i]).design(X, y), X, y)
+                basis = self.basis.up_to(self.degrees[i])
+                own = steadied(make_design(X, y, basis, self.standardize), X, y)
             for its_design, chosen in (own, self.lams == 0), (design, self.lams > 0):
                 place = places[[i]][:, chosen]
                 found += smoothers(its_design, [self.sizes[i]], self.lams[chosen], place)

@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from polylearn._numerics.condensing import FEW_NUMBERS, condense, make_table, means_and_rest
-from polylearn._numerics.design import Design, condensed, make_design, read_design
+from polylearn._numerics.design import Design, make_design, read_design, rough_scaling
 from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.linear_algebra import (
     cholesky,
@@ -40,7 +40,8 @@ def fold_designs(
 
     # Along perpendicular directions, the sums of squares and products of all the rows are I.
     # Those of the training rows are what is left when the fold's are subtracted.
-    whole, rough = condensed(X, y, basis, standardize)
+    rough = rough_scaling(X, y, basis, standardize)
+    whole = condense(X, y, rough)
     U, to_directions = orthonormal_basis(whole)
     from_directions, identity = U.T @ whole, np.eye(U.shape[1])
     losing = folds_that_lose_values(X, labels, degree)

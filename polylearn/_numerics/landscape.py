@@ -25,7 +25,8 @@ class Landscape:
         self.design = design = make_design(X, y, basis, standardize)
         self.scaling, self.lam, n = design.scaling, lam, len(y)
         # Without standardizing, the terms are not centred either.
-        self.term_means = self.scaling.term_centre / self.scaling.term_scale * (not standardize)
+        means = self.scaling.term_centre / self.scaling.term_scale
+        self.term_means = np.zeros(len(means)) if standardize else means
         self.penalty = np.append(0, np.full(len(basis), lam / n))
 
         # One row for the means, and the rest for the spread about them.
@@ -41,6 +42,8 @@ class Landscape:
         self.rate_limit = 2 / self._largest_curvature()
         # Dividing a gradient by this puts it in the units of y, whatever those of X.
         self.gradient_unit = np.sqrt(2 * self.hessian.diagonal()) + TINY
+        self._curving = self.hessian / self.gradient_unit
+        self._slope_at_zero = self.downhill / self.gradient_unit
 
     def terms(self, X: Matrix) -> Matrix:
         """What the weights multiply: a 1 for the intercept, then the terms."""
@@ -73,8 +76,8 @@ class Landscape:
 
     def steepness(self, weights: Matrix) -> Vector:
         """The length of the gradient, in the units of y, at each row of ``weights``."""
-        gradient = (weights @ self.hessian - self.downhill) / self.gradient_unit
-        steepness: Vector = np.sqrt(np.vecdot(gradient, gradient))
+        gradient = weights.dot(self._curving) - self._slope_at_zero
+        steepness: Vector = np.vecdot(gradient, gradient) ** 0.5
         return steepness
 
     def flat(self, tolerance: float) -> float:

@@ -1,9 +1,10 @@
 """Where the plain loop of gradient descent would end, found with far fewer calls to NumPy.
 
 A step on a few rows is mostly Python's overhead. So many walks take each step together: those of
-all the rates and folds in a search or, for a single walk, all its stretches at once.
+all the rates and folds in a search or, for a single long walk, all its stretches at once.
 """
 
+from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Any
@@ -16,37 +17,40 @@ from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn._support.errors import trying
 from polylearn._support.progress import progress
 
+MANY_STEPS = 5_000  # fewer than this are over in a few hundredths of a second
 STRETCH = 32  # rows
 LARGEST_BATCH = 8  # beyond this, steps are quicker than stretches
 LEAST_KEPT = 0.5  # of a weight, by one step's penalty, or its powers could underflow
 
 
 @np.errstate(over="ignore", invalid="ignore")  # a runaway is reported afterwards, by name
-def last_weights(descents: list[Descent]) -> list[Matrix]:
+def last_weights(walk: Callable[[Descent], Iterator[Vector]], descent: Descent) -> Vector:
+    """Where ``walk(descent)`` ends. Only a long walk in tiny batches is not taken step by step."""
+    kept = np.append(1 - 2 * descent.rates * descent.landscape.penalty, 1)
+    is_long = descent.steps_per_epoch > 1 and descent.steps_per_epoch * descent.epochs > MANY_STEPS
+    if is_long and descent.batch_size <= LARGEST_BATCH and kept.min() >= LEAST_KEPT:
+        return _by_stretches(descent, kept)
+    return deque(walk(descent), maxlen=1).pop()
+
+
+@np.errstate(over="ignore", invalid="ignore")
+def _every_end(descents: list[Descent]) -> list[Matrix]:
     """For descents that differ only in their rows: where each ends, in a row for each rate."""
-    if any(descent.steps_per_epoch == 1 for descent in descents):
-        if len(descents) > 1:
-            return [last_weights([descent])[0] for descent in descents]
-        return [np.array([_full_batch(descents[0], rate) for rate in descents[0].rates])]
-    first = descents[0]
-    if len(descents) == len(first.rates) == 1 and first.batch_size <= LARGEST_BATCH:
-        kept = np.append(1 - 2 * first.rates * first.landscape.penalty, 1)
-        if kept.min() >= LEAST_KEPT:
-            return [_by_stretches(first, kept)[None]]
-    return list(_side_by_side(descents))
+    if all(descent.steps_per_epoch > 1 for descent in descents):
+        return list(_side_by_side(descents))
+    return [_full_batch(d) if d.steps_per_epoch == 1 else _side_by_side([d])[0] for d in descents]
 
 
-def _full_batch(descent: Descent, rate: float) -> Vector:
-    """The gradient comes from the Hessian, and serves both for the step and for stopping."""
-    landscape, w = descent.landscape, descent.start
-    flat, runaway = np.square(descent.going_on)
+def _full_batch(descent: Descent) -> Matrix:
+    """The gradient comes from the Hessian, so all the rates take each step in one product."""
+    landscape, rates = descent.landscape, descent.rates[:, None].copy()
+    weights = np.tile(descent.start, (len(rates), 1))
     for _ in progress(range(descent.epochs), "Descending"):
-        gradient = landscape.hessian.dot(w) - landscape.downhill
-        in_units_of_y = gradient / landscape.gradient_unit
-        if not flat <= in_units_of_y.dot(in_units_of_y) <= runaway:
+        rates[descent.over(weights)] = 0  # a rate of 0 ends a walk
+        if not np.count_nonzero(rates):
             break
-        w = w - rate * gradient
-    return w
+        weights -= rates * (weights.dot(landscape.hessian) - landscape.downhill)
+    return weights
 
 
 def _pulls(batches: Matrix, rate: float) -> Matrix:
@@ -165,7 +169,7 @@ class Walks:
         for first in progress(range(0, len(folds), at_once), "Cross-validating"):
             some = folds[first : first + at_once]
             descents = [self.plan(*without(fold, X, y)) for fold in some]
-            for fold, descent, weights in zip(some, descents, last_weights(descents), strict=True):
+            for fold, descent, weights in zip(some, descents, _every_end(descents), strict=True):
                 with np.errstate(over="ignore", invalid="ignore"):
                     diverged = descent.diverged(weights)
                     short = descent.stopped_short(weights) & ~diverged

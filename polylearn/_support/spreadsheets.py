@@ -14,4 +14,5 @@ def csv_bytes(rows: Iterable[Iterable[object]]) -> bytes:
 
 def inert(text: str) -> str:
     """A spreadsheet runs a cell that starts like a formula, unless an apostrophe comes first."""
-    return "'" * (text.startswith(("=", "+", "-", "@", "\t", "\r")) and len(text) > 1) + text
+    is_formula = text.startswith(("=", "+", "-", "@", "\t", "\r")) and len(text) > 1
+    return f"'{text}" if is_formula else text

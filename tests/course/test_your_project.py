@@ -13,7 +13,7 @@ import polylearn as pl
 from polylearn.datasets import WORKED
 from polylearn.explore import project
 from tests.course.inside import readout, variables
-from tests.course.lessons import ROOT, cells
+from tests.course.lessons import ROOT, cells, run_cell
 
 SEEDS = range(1, 21)
 
@@ -72,6 +72,17 @@ def template_cell(name):
     lesson = ROOT / "lessons" / "14-your-project.ipynb"
     [cell] = [c for kind in ("code", "markdown") for c in cells(lesson, kind) if c.id == name]
     return cell.source
+
+
+def test_the_first_step_reads_a_file_with_something_missing_in_every_column(tmp_path):
+    path = tmp_path / "mine.csv"
+    path.write_text(
+        "town,sold,size\nAyr,2020-01-31,1\n,2020-02-28,2\nEly,,2\nAyr,2020-03-31,\n", "utf-8"
+    )
+    source = template_cell("a84ffc18").replace('pl.datasets.path("used_cars")', repr(str(path)))
+    printed, _ = run_cell(source, {"np": np, "pl": pl})
+    counts = [re.findall(r"(\d) missing, (\d) values", line) for line in printed.splitlines()]
+    assert counts == [[("1", "2")], [("1", "3")], [("1", "2")]]
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ parts:
       - file: lessons/02-hypothesis-spaces
       - file: lessons/03-underfitting-and-overfitting
       - file: lessons/04-holdouts
+      - file: lessons/review-1
   - caption: Tuning
     chapters:
       - file: lessons/05-ridge
@@ -15,15 +16,19 @@ parts:
       - file: lessons/07-cross-validation
       - file: lessons/08-gradient-descent
       - file: lessons/09-grid-search
+      - file: lessons/review-2
       - file: lessons/10-capstone
   - caption: Real tables
     chapters:
       - file: lessons/11-messy-tables
       - file: lessons/12-reading-a-model
       - file: lessons/13-how-sure
+      - file: lessons/lab-3-regression-table
+      - file: lessons/review-3
       - file: lessons/14-your-project
   - caption: Reference
     chapters:
+      - file: lessons/formulas
       - file: lessons/glossary
       - file: docs/in-the-page
       - file: docs/library
@@ -37,5 +42,6 @@ parts:
     chapters:
       - file: docs/instructors
       - file: docs/homework
+      - file: lessons/marked-reports
       - file: docs/adapting
       - file: docs/publishing

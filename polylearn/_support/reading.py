@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from polylearn._support.arrays import Data, Vector
-from polylearn._support.dates import days_or_words
+from polylearn._support.dates import date_forms, days_or_words
 from polylearn._support.tables import column_names, plain_columns, position_in
 
 Table = dict[str, np.ndarray]
+ROWS_SAMPLED = 1000  # enough to see that a column holds no dates
 
 
 @dataclass(frozen=True)
@@ -52,14 +53,14 @@ class Reading:
         forms = {}
         for name in table:
             if table[name].dtype != float and name not in self.categories:
-                table[name], form = days_or_words(table[name], name)
-                if form:
-                    forms[name] = form
-                else:
+                sample = table[name][:: 1 + len(table[name]) // ROWS_SAMPLED]
+                if date_forms(sample.tolist()):
+                    table[name], forms[name] = days_or_words(table[name], name)
+                if table[name].dtype != float:
                     self.categories.add(name)
         if both := self.logs & self.categories:
             raise ValueError(f"{min(both)!r} holds categories, so it cannot be in `logs`.")
-        self.layout = Layout(list(table), column_names(X), forms)
+        self.layout = Layout(list(table), column_names(X), {n: f for n, f in forms.items() if f})
 
 
 def _named(names: list[str], columns: Sequence[str | int], role: str) -> set[str]:

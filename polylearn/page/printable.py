@@ -7,11 +7,11 @@ from markdown_it import MarkdownIt
 
 from polylearn.web import asset
 
-MARKDOWN = MarkdownIt("commonmark", {"html": False}).enable("table")
+MARKDOWN = MarkdownIt("commonmark", {"html": False, "breaks": True}).enable("table")
 
 
 def printable(title: str, cells: list[dict[str, Any]]) -> str:
-    """``cells`` are as a notebook holds them, and those with code have their ``kind`` too."""
+    """Each cell has ``words``, or is a notebook's code cell with its ``kind`` added."""
     return (
         '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
         '<meta name="viewport" content="width=device-width, initial-scale=1">'
@@ -21,8 +21,8 @@ def printable(title: str, cells: list[dict[str, Any]]) -> str:
 
 
 def _cell(cell: dict[str, Any]) -> str:
-    if cell["cell_type"] == "markdown":
-        return str(MARKDOWN.render(cell["source"]))
+    if "words" in cell:
+        return str(MARKDOWN.render(cell["words"]))
     code = f'<pre class="code">{escape(cell["source"])}</pre>'
     if cell["kind"] != "exercise":  # There the code is the answer. Here it is the working.
         code = f"<details><summary>Code</summary>{code}</details>"

@@ -73,32 +73,30 @@ def test_the_download_opens_in_jupyterlab_as_it_looked(browser, lesson, tmp_path
             assert words.inner_text() == AS_READ
 
 
-def test_a_result_says_when_it_is_out_of_date_and_withdraws_its_file(tabs, lesson):
-    with tabs() as tab:
-        tab.open(lesson)
-        tab.run(PRINTS, "print(table.y.sum(), file=open('sum.txt', 'w'), flush=True)\nprint(1)")
-        tab.write(EXERCISE, "unrelated = 1")
-        assert "Download sum.txt" in tab.text(PRINTS) and "before your" not in tab.text(PRINTS)
-        tab.write(PICTURE, "table = None")
-        assert "Download" not in tab.text(PRINTS) and "before your" in tab.text(PRINTS)
-        printed = nbformat.read(tab.download(NOTEBOOK), 4).cells[3]
-        assert [output.output_type for output in printed.outputs] == ["error"]
-        assert "stopped with an error" in tab.wait_for(".pl-work", "Downloaded")
+def test_a_result_says_when_it_is_out_of_date_and_withdraws_its_file(tab, lesson):
+    tab.open(lesson)
+    tab.run(PRINTS, "print(table.y.sum(), file=open('sum.txt', 'w'), flush=True)\nprint(1)")
+    tab.write(EXERCISE, "unrelated = 1")
+    assert "Download sum.txt" in tab.text(PRINTS) and "before your" not in tab.text(PRINTS)
+    tab.write(PICTURE, "table = None")
+    assert "Download" not in tab.text(PRINTS) and "before your" in tab.text(PRINTS)
+    printed = nbformat.read(tab.download(NOTEBOOK), 4).cells[3]
+    assert [output.output_type for output in printed.outputs] == ["error"]
+    assert "stopped with an error" in tab.wait_for(".pl-work", "Downloaded")
 
 
-def test_only_the_code_that_passed_is_solved(tabs, lesson):
+def test_only_the_code_that_passed_is_solved(tab, lesson):
     slow = "import time\ntime.sleep(1)\n" + ANSWER.format("x / 2") + "\nprint('after')"
-    with tabs() as tab:
-        tab.open(lesson)
-        tab.write(EXERCISE, slow)
-        tab.click(f"{EXERCISE} .pl-run")
-        tab.write(EXERCISE, "wrong = 1")
-        assert "✓ Correct." in tab.finish(EXERCISE) and "before your" in tab.text(EXERCISE)
-        assert "0 of 3 done" in tab.text(".pl-work")
-        tab.write(EXERCISE, slow)
-        assert "1 of 3 done" in tab.text(".pl-work")
-        tab.write(EXERCISE, "wrong = 2")
-        assert "0 of 3 done" in tab.text(".pl-work")
+    tab.open(lesson)
+    tab.write(EXERCISE, slow)
+    tab.click(f"{EXERCISE} .pl-run")
+    tab.write(EXERCISE, "wrong = 1")
+    assert "✓ Correct." in tab.finish(EXERCISE) and "before your" in tab.text(EXERCISE)
+    assert "0 of 3 done" in tab.text(".pl-work")
+    tab.write(EXERCISE, slow)
+    assert "1 of 3 done" in tab.text(".pl-work")
+    tab.write(EXERCISE, "wrong = 2")
+    assert "0 of 3 done" in tab.text(".pl-work")
 
 
 @pytest.mark.parametrize("granted", [False, True])

@@ -26,15 +26,6 @@ VERSION_1 = {
 }
 
 
-@pytest.fixture
-def tab(browser):
-    with browser.new_context(reduced_motion="reduce") as context:
-        errors = []
-        context.on("weberror", lambda error: errors.append(error.error))
-        yield ChromiumTab(context.new_page())
-    assert errors == []
-
-
 def load(tab, content):
     text = content if isinstance(content, str) else json.dumps(content)
     tab.of(".pl-work p", "e.replaceChildren()")

@@ -19,7 +19,9 @@ RIGHT = ".pl-option:has(.pl-right) summary"
 
 def assert_accessible(tab):
     tab.call("code => void (0, eval)(code)", AXE_SCRIPT)
-    faults = """async () => (await axe.run("article, .bd-links", {preload: false})).violations
+    # In WebKit, axe finds no name for the theme's copy button, which is in its icon's <title>.
+    faults = """async () => (await axe.run(
+            {include: "article, .bd-links", exclude: ".copybtn"}, {preload: false})).violations
         .map(fault => [fault.id, fault.nodes.map(node => node.html.slice(0, 150))])"""
     assert tab.call(faults) == []
     assert tab.call("() => document.documentElement.scrollWidth <= innerWidth")

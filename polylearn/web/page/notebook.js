@@ -19,8 +19,9 @@ export function outputsOf({ id }) {
   return result.outputs.map(([kind, content]) => IN_JUPYTER[kind](content));
 }
 
-// Markdown would join the reader's lines, and take a price for a formula or a < for a tag.
-const asMarkdown = words => words.trim().replace(/(`[^`]*`)|[<$]/g, (sign, code) => code ?? `\\${sign}`).replace(/(?<=\S)\n(?=\S)/g, "  \n");
+// JupyterLab would take a < for a tag and two prices for a formula, and would join the reader's lines.
+const ESCAPED = { "<": "\\<", $: "\\\\$" };
+const asMarkdown = words => words.trim().replace(/(`[^`]*`)|[<$]/g, (sign, code) => code ?? ESCAPED[sign]).replace(/(?<=\S)\n(?=\S)/g, "  \n");
 
 export const cellIn = (whole, { id, index }) => whole.cells.find((each, place) => each.id ? each.id === id : place === index) ?? {};
 

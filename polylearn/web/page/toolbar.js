@@ -121,7 +121,7 @@ export class Toolbar {
     const isTheirs = listed => results.isEdited(listed) || isOpenEnded(listed) && outputsOf(listed)?.length;
     const theirs = [...book.words.filter(wordsIn), ...book.cells.filter(isTheirs)].sort((a, b) => a.index - b.index);
     if (!theirs.length) return this.say("There is nothing of yours in this lesson yet.");
-    const cells = theirs.map(listed => ({ ...cellIn(whole, listed), kind: listed.kind }));
+    const cells = theirs.map(listed => listed.kind ? { ...cellIn(whole, listed), kind: listed.kind } : { words: `${listed.lead}\n\n${wordsIn(listed)}` });
     const title = document.querySelector("article h1").textContent.replace(/#$/, "");
     const page = await this.status.ask("page", { title, cells });
     if (!page) return;

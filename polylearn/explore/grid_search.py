@@ -40,7 +40,7 @@ from polylearn.search import GridSearch, grid_search
 
 CHOSEN = Style(ORANGE, "your candidate", hollow=True, width=3)
 TRIED = Style(BLACK, "values tried", size=7)
-BAND = Style(BLUE, "within one standard error", opacity=0.15)
+NEAR_TIES = Style(BLUE, "within one standard error", opacity=0.15)
 OTHER_RATES = Style(GREY, "other rates", width=0.8, opacity=0.5)
 DESCENT = FIT.but(label="descent", opacity=0.5)
 RIDGE = Style(BLACK, "ridge's answer", marker="D", size=7, hollow=True, width=1.3)
@@ -151,7 +151,7 @@ def show_spacing(rows: Rows, degree: int, low: float, high: float, count: int) -
 
 
 def show_near_ties(search: GridSearch, degrees: Sequence[int]) -> Panel:
-    """The scores of some degrees against λ, with the band that the best cannot be told from."""
+    """The scores of some degrees against λ, with the strip that the best cannot be told from."""
     searched, lams, scores = _by_degree_and_lam(search)
     if not set(degrees) <= set(searched):
         raise ValueError(f"The search tried degrees {searched}, so choose from among those.")
@@ -159,20 +159,20 @@ def show_near_ties(search: GridSearch, degrees: Sequence[int]) -> Panel:
     panel = error_panel(
         lams,
         {},
-        "Error curves against λ, one for each degree. A band runs from the lowest score to one "
-        "standard error above it, and the simplest candidate inside the band is ringed.",
+        "Error curves against λ, one for each degree. A strip runs from the lowest score to one "
+        "standard error above it, and the simplest candidate inside the strip is ringed.",
         xlabel=LAMBDA_AXIS,
         ylabel=ERROR_AXIS,
         xscale="log",
         ylim=(max(0, best - (limit - best)), best + 4 * (limit - best)),
     )
     left, right = panel.axes.get_xlim()
-    panel.draw(Rectangles(left, best, right, limit, BAND))
+    panel.draw(Rectangles(left, best, right, limit, NEAR_TIES))
     for degree, style in zip(degrees, cycle(SERIES)):
         style = style.but(label=f"degree {degree}", width=1.5)
         panel.draw(*error_marks(lams, scores[searched.index(degree)], style))
     score = scores[searched.index(simplest["degree"]), lams.index(simplest["lam"])]
-    return panel.draw(Points(simplest["lam"], score, CURRENT.but(label="simplest in the band")))
+    return panel.draw(Points(simplest["lam"], score, CURRENT.but(label="simplest near tie")))
 
 
 def show_nesting() -> Panel:

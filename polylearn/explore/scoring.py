@@ -27,8 +27,8 @@ def show_residuals(rows: Rows, curve: Any) -> Panel:
     """Each row joined to the curve by its residual."""
     rows = one_input(rows)
     panel = fit_panel(rows, "Points around a curve, each joined to it by a vertical line.")
-    gaps = Segments(rows.X, rows.y, rows.X, predictions_of(curve, rows.X), RESIDUAL)
-    return panel.draw(curve_of(curve, panel, CURVE), gaps)
+    misses = Segments(rows.X, rows.y, rows.X, predictions_of(curve, rows.X), RESIDUAL)
+    return panel.draw(curve_of(curve, panel, CURVE), misses)
 
 
 def show_baseline(rows: Rows, curve: Any) -> Picture:
@@ -68,9 +68,9 @@ def fit_by_hand(rows: Rows, start: Polynomial) -> Explorer:
                 f"{'Better' if total < first else 'Worse'} than the {number(first)} you began with."
             )
         added = " + ".join(number(square, 2) for square in squares[:3])
-        gaps = Segments(x, y, x, predicted, RESIDUAL)
+        misses = Segments(x, y, x, predicted, RESIDUAL)
         return Frame(
-            [_squares(panel, x, y, predicted), gaps, curve_of(curve, panel, CURVE)],
+            [_squares(panel, x, y, predicted), misses, curve_of(curve, panel, CURVE)],
             numbers={"prediction =": formula(curve.coef), f"SSE = {added} + … =": number(total)},
             sentence=verdict,
         )

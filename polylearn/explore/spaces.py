@@ -98,9 +98,9 @@ def show_leftovers(rows: Rows, lines: Mapping[str, Any]) -> Picture:
     for name, e in misses.items():
         alt = f"The residuals of {name} against x, with a line for the trend that remains."
         dots = TRAINING.but(label="residual")
-        left_over = replace(rows, y=e)
+        of_residuals = replace(rows, y=e)
         panel = fit_panel(
-            left_over, alt, dots, title=name.capitalize(), ylabel="residual", ylim=ylim
+            of_residuals, alt, dots, title=name.capitalize(), ylabel="residual", ylim=ylim
         )
         trend = curve_of(LeastSquares().fit(rows.X, e), panel, SERIES[1].but(label="trend"))
         panels.append(panel.draw(Curve(trend.coordinates[0], 0, GUIDE), trend))

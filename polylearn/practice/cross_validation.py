@@ -371,7 +371,7 @@ quiz = Quiz(
     Question(
         "A row has a residual of 1 and a leverage of 0.8. By how much is it missed when it is "
         "left out?",
-        right=("5", "The row closed 0.8 of the gap, so the 1 that remains is a fifth of it."),
+        right=("5", "The row closed 0.8 of its miss, so the 1 that remains is a fifth of it."),
         wrong=[
             ("1.25", "That divides by the share that was closed. Divide by the share left, 0.2."),
             ("0.2", "Leaving a row out cannot bring the curve nearer to it. Divide by 1 − 0.8."),
@@ -383,7 +383,7 @@ quiz = Quiz(
         right=(
             "Each fit learns from half of the rows.",
             "The final model will have 30, and fits to more rows tend to be better. A larger "
-            "k narrows that gap.",
+            "k narrows that difference.",
         ),
         wrong=[
             (

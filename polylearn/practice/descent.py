@@ -224,8 +224,8 @@ def _random_rates(rng: Generator) -> Case:
 
 
 def boldest_rate(X: Matrix, rates: Vector) -> float:
-    hessian = 2 / len(X) * X.T @ X
-    limit = 2 / np.linalg.eigvalsh(hessian).max()
+    curvatures = np.linalg.eigvalsh(2 / len(X) * X.T @ X)
+    limit = 2 / curvatures.max()
     return float(rates[rates < limit].max())
 
 
@@ -234,10 +234,10 @@ stable_rate = Exercise(
     _designs_and_rates,
     hints=[
         "You need not run a descent, and you need no `y`. The limit depends on `X` alone.",
-        "Build the Hessian, and ask `np.linalg.eigvalsh` for its curvatures. Which one matters?",
+        "`np.linalg.eigvalsh(2 / len(X) * X.T @ X)` lists the curvatures. Which one matters?",
         "The limit is 2 over the largest curvature. Keep `rates[rates < limit]`; take the largest.",
     ],
-    takeaway="Two of the inputs were the same concrete mixes, raw and standardised. Standardising "
+    takeaway="Two of the cases were the same concrete mixes, raw and standardised. Standardising "
     "allowed a rate over half a million times as large.",
     random_case=_random_rates,
 )
@@ -267,14 +267,14 @@ def _no_overshoot(X: Matrix, rates: Vector) -> float:
     return _largest_below(rates, 1 / _curvatures(X).max())
 
 
-@stable_rate.mistake("Your limit is twice too large. The Hessian is 2/n times `X.T @ X`.")
+@stable_rate.mistake("Your limit is twice too large. Multiply `X.T @ X` by 2/n, and not by 1/n.")
 def _half_hessian(X: Matrix, rates: Vector) -> float:
     return _largest_below(rates, 4 / _curvatures(X).max())
 
 
 @stable_rate.mistake(
-    "You used the Hessian's largest entry, which is the curvature along one axis. A slanting "
-    "direction can bend more sharply: use the largest eigenvalue."
+    "You took the curvature for one coefficient at a time. A slanting cut can bend more sharply "
+    "than any of those, and `np.linalg.eigvalsh` finds it."
 )
 def _along_an_axis(X: Matrix, rates: Vector) -> float:
     return _largest_below(rates, 1 / np.mean(X**2, axis=0).max())
@@ -290,7 +290,7 @@ def _last_listed(X: Matrix, rates: Vector) -> float:
     return float(rates[rates < 2 / _curvatures(X).max()][-1])
 
 
-@stable_rate.mistake("Your limit is far too low. The Hessian is `X.T @ X` times 2/n.")
+@stable_rate.mistake("Your limit is far too low. The curvatures come from 2/n times `X.T @ X`.")
 def _unaveraged(X: Matrix, rates: Vector) -> float:
     return _largest_below(rates, 4 / len(X) / _curvatures(X).max())
 
@@ -369,8 +369,8 @@ quiz = Quiz(
         "then climbs at every step. What has happened?",
         right=(
             "The learning rate is past its limit.",
-            "The gap across the valley grew from the first step, hidden for a while by progress "
-            "along it. Below the limit, a full-batch loss never climbs.",
+            "The distance across the valley grew from the first step, hidden for a while by "
+            "progress along it. Below the limit, a full-batch loss never climbs.",
         ),
         wrong=[
             (
@@ -390,8 +390,8 @@ quiz = Quiz(
         "learning rates that converge?",
         right=(
             "Those below 0.2",
-            "The sharpest direction sets the limit, 2/10. There a step multiplies the gap by "
-            "1 − 10η, which must stay above −1.",
+            "The sharpest direction sets the limit, 2/10. There a step multiplies the distance "
+            "by 1 − 10η, which must stay above −1.",
         ),
         wrong=[
             (

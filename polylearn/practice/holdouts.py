@@ -384,7 +384,7 @@ quiz = Quiz(
         right=(
             "It predicts little better than the mean.",
             "That is all. To learn why, compare the training error with the held-out error: a "
-            "wide gap points to overfitting, and a narrow one to underfitting or noise.",
+            "large difference points to overfitting, and a small one to underfitting or noise.",
         ),
         wrong=[
             (

@@ -248,7 +248,7 @@ sensors = Exercise(
         "above zero in its column.",
         "`kept.any(axis=0)` is True for each needed sensor. You want the positions of the others.",
     ],
-    takeaway="One surviving product keeps all its sensors in use. To drop whole measurements, "
+    takeaway="One surviving product keeps all its sensors in use. To drop whole inputs, "
     "there is a variant called the group lasso.",
     essence=_in_order,
     random_case=_random_sparse_model,

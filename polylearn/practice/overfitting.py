@@ -195,10 +195,10 @@ def _up_to_five(degree: int, x: Vector, y: Vector, x_new: Vector, y_new: Vector)
 
 
 def _random_rivals(rng: np.random.Generator) -> Case:
-    small_bias, small_variance, bias_gap = rng.uniform(0.1, 2, 3)
-    variance_gap = bias_gap * rng.uniform(1.5, 8)
-    stiff = np.round([small_bias + bias_gap, small_variance], 2)
-    flexible = np.round([small_bias, small_variance + variance_gap], 2)
+    small_bias, small_variance, bias_saved = rng.uniform(0.1, 2, 3)
+    variance_added = bias_saved * rng.uniform(1.5, 8)
+    stiff = np.round([small_bias + bias_saved, small_variance], 2)
+    flexible = np.round([small_bias, small_variance + variance_added], 2)
     return int(rng.integers(20, 200)), tuple(stiff.tolist()), tuple(flexible.tolist())
 
 

@@ -98,7 +98,7 @@ r2 = Exercise(
         "The baseline predicts `np.mean(y)` for every row, so its residuals are `y - np.mean(y)`.",
         "Divide the curve's SSE by the baseline's. That is the share left; you want the rest.",
     ],
-    takeaway="One of the inputs had predictions worse than the mean, and you rightly went below 0.",
+    takeaway="One of the cases had predictions worse than the mean, and you rightly went below 0.",
     random_case=_random_predictions,
     numpy_only=True,
 )

@@ -70,7 +70,8 @@ def folded(lesson, cell):
     """The code in a folded discussion, and what it prints when run at the end of the lesson."""
     blocks = re.findall(r"```python\n(.*?)```", cell.source.partition("<details")[2], re.S)
     code = "\n".join(blocks)
-    ran = run_cells(lesson, blocks, dict(_run(lesson)[1])) if "print(" in code else []
+    shows = "print(" in code or "plt." in code
+    ran = run_cells(lesson, blocks, dict(_run(lesson)[1])) if shows else []
     return code, "".join(printed for printed, _ in ran)
 
 

@@ -86,7 +86,7 @@ def step_size(rows: Rows) -> Explorer:
             trail(betas, loss(betas)),
             trail(steps, betas),
             numbers={
-                "each step multiplies the gap by": number(factor, 3),
+                "each step multiplies the distance by": number(factor, 3),
                 f"MSE after {STEPS} steps": number(loss(betas[-1])),
                 "lowest MSE": number(loss.lowest),
             },
@@ -107,7 +107,7 @@ def _what_the_factor_does(factor: float) -> str:
         return "The very first step lands almost at the bottom."
     if factor > -1:
         return "Every step overshoots, but lands lower than it began, so β still closes in."
-    return "Every step overshoots by at least the gap it set out to close. It will never arrive."
+    return "Every step lands at least as far from the bottom as it began. It will never arrive."
 
 
 def choose_a_start(

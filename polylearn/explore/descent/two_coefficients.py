@@ -50,9 +50,9 @@ class Terrain:
 
     def contours(self, alt: str, title: str = "") -> Panel:
         """Both axes share one scale, so steepest descent is seen to cross contours squarely."""
-        gap = self.start - self.bowl.minimum
-        across, up = self.bowl.minimum + 0.3 * gap
-        reach = 0.95 * max(abs(gap[0]), abs(gap[1]) / SHAPE) or 1.0
+        offset = self.start - self.bowl.minimum
+        across, up = self.bowl.minimum + 0.3 * offset
+        reach = 0.95 * max(abs(offset[0]), abs(offset[1]) / SHAPE) or 1.0
         return contour_panel(
             self.bowl,
             alt,

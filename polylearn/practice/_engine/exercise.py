@@ -30,7 +30,7 @@ BY_THE_LIBRARY = (
     "Write the steps yourself, in NumPy."
 )
 ENDLESS = (
-    "Your function ran for about five seconds on this input, so it was stopped. The task "
+    "Your function ran for about five seconds on this case, so it was stopped. The task "
     "needs far less. If it has a loop that never ends, see that each turn changes what is tested."
 )
 # All that Python compiles a body of `...`, `pass` or a docstring into.

@@ -65,7 +65,7 @@ def _borrowed(function: FunctionType, steps: list[dis.Instruction]) -> Iterator[
     ]:
         yield (
             f"Your code takes {' and '.join(data)} from elsewhere in the notebook, whatever the "
-            "input. Did you mean to use the function's own arguments or variables?"
+            "case. Did you mean to use the function's own arguments or variables?"
         )
 
 

@@ -1,4 +1,4 @@
-"""What a function's wrong answers have in common, over all the inputs that it was tried on."""
+"""What a function's wrong answers have in common, over all the cases that it was tried on."""
 
 from collections import Counter
 from collections.abc import Callable, Sequence
@@ -10,10 +10,10 @@ import numpy as np
 
 from polylearn.practice._engine.answers import numbers, same
 
-# The answer that was given and the right one, for each input.
+# The answer that was given and the right one, for each case.
 Pairs = Sequence[tuple[Any, Any]]
 
-# A few inputs can share a pattern by chance.
+# A few cases can share a pattern by chance.
 FEWEST_FOR_A_PATTERN = 5
 ORDINALS = ["first", "second", "third"]
 # What may have been done to the right answer, and how to say so.
@@ -73,7 +73,7 @@ def _in_parts(pairs: Pairs, tolerance: float) -> str:
 
 def _constant(pairs: Pairs, tolerance: float) -> str:
     if all(same(given, pairs[0][0], tolerance) for given, _ in pairs):
-        return "You give the same answer whatever the input."
+        return "You give the same answer whatever the case."
     return ""
 
 
@@ -131,7 +131,7 @@ def _in_choices(pairs: Pairs, tolerance: float) -> str:
 
 def _in_count(pairs: Pairs, tolerance: float) -> str:
     misses = _misses(pairs, tolerance)
-    right = f"You are right on {len(pairs) - len(misses)} of the {len(pairs)} inputs that we tried"
+    right = f"You are right on {len(pairs) - len(misses)} of the {len(pairs)} cases that we tried"
     with suppress(TypeError, ValueError, OverflowError):
         given, wanted = _end_to_end(_as_numbers(misses))
         for side, holds in {"high": given > wanted, "low": given < wanted}.items():

@@ -9,7 +9,7 @@ import numpy as np
 from polylearn.practice._engine.answers import numbers
 from polylearn.practice._engine.patterns import Pairs, pattern
 
-UNEXPLAINED = "Your answer differs on this input. Follow your steps on it, printing as you go."
+UNEXPLAINED = "Your answer differs on this case. Follow your steps on it, printing as you go."
 USUAL_CAUSES = {
     "'(builtin_function_or_)?method'": "A method such as `.mean` needs its brackets: `.mean()`.",
     "'(LeastSquares|Ridge|Lasso|GradientDescent)' object is not callable": (
@@ -47,7 +47,7 @@ def symptom(answer: Any, expected: Any, pairs: Pairs, tolerance: float) -> str:
     if answer is None or answer is ...:
         if any(given is not answer for given, _ in pairs):
             return (
-                "Your function answers some inputs, and gave back nothing for this one. Follow "
+                "Your function answers some cases, and gave back nothing for this one. Follow "
                 "it through your `if`s and loops: every route needs to end in a `return`."
             )
         return "Your function gave back nothing. It needs a `return`; printing is not enough."
@@ -57,7 +57,7 @@ def symptom(answer: Any, expected: Any, pairs: Pairs, tolerance: float) -> str:
 def crash(error: BaseException) -> str:
     """Say that the function stopped, and what Python's words usually mean."""
     advice = (meaning for words, meaning in USUAL_CAUSES.items() if re.search(words, str(error)))
-    return f"Your function stopped with an error on this input. {next(advice, '')}".strip()
+    return f"Your function stopped with an error on this case. {next(advice, '')}".strip()
 
 
 def wrong_form(answer: Any, expected: Any) -> str:

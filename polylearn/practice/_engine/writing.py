@@ -1,4 +1,4 @@
-"""Writing things down for the student: answers to read, and inputs and solutions to paste."""
+"""Writing things down for the student: answers to read, and cases and solutions to paste."""
 
 import ast
 import copy

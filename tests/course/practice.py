@@ -17,7 +17,7 @@ def every(kind):
         for name, value in vars(
             importlib.import_module(f"polylearn.practice.{module.name}")
         ).items()
-        if isinstance(value, kind)
+        if type(value) is kind
     ]
 
 

@@ -355,3 +355,17 @@ print(*sys.modules)
     loaded = set(subprocess.check_output([sys.executable, "-c", program], text=True).split())
     assert "numpy" in loaded
     assert not loaded & {"matplotlib", "pandas", "ipywidgets", "IPython", "sklearn", "markdown_it"}
+
+
+@pytest.mark.slow
+def test_on_a_phone_an_error_wraps_and_a_solution_keeps_its_lines(browser):
+    def raises(values):
+        raise ValueError("a long message " * 20)
+
+    verdict = centring.check(raises)
+    with browser.new_page(viewport={"width": 320, "height": 600}) as page:
+        page.set_content(verdict._repr_html_())
+        page.get_by_text("Solution").click()
+        overflows = "pre => pre.scrollWidth > pre.clientWidth"
+        assert not page.locator(".pl-evidence").evaluate(overflows)
+        assert page.locator("details pre").evaluate(overflows)

@@ -9,10 +9,11 @@ from numpy.random import Generator
 import polylearn as pl
 from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn.datasets import CURVED
-from polylearn.holdout import Holdout
+from polylearn.holdout import Holdout, Rows
 from polylearn.practice._engine.draws import distinct, noisy_curve
 from polylearn.practice._engine.exercise import Case, Exercise
 from polylearn.practice._engine.quiz import Question, Quiz
+from polylearn.search import tuple
 
 
 def _random_ends(rng: Generator) -> Case:
@@ -175,13 +176,16 @@ report = Exercise(
 )
 
 
+def _search(rows: Rows, degrees: list[int], lams: list[float]) -> tuple:
+    return pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+
+
 @report.mistake(
     "That is the winner's cross-validated score. It was picked for being the lowest, so it tends "
     "to flatter. Report a score that played no part in the choice."
 )
 def _winning_score(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
-    rows = holdout.development
-    return pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams).best_mse
+    return _search(holdout.development, degrees, lams).best_mse
 
 
 @report.mistake(
@@ -199,7 +203,7 @@ def _training_rows_only(holdout: Holdout, degrees: list[int], lams: list[float])
 )
 def _training_error(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
     rows = holdout.development
-    search = pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+    search = _search(rows, degrees, lams)
     return pl.mse(rows.y, search.best_model.predict(rows.X))
 
 
@@ -217,7 +221,7 @@ def _tuned_on_test(holdout: Holdout, degrees: list[int], lams: list[float]) -> f
 @report.mistake("You tested the simplest near tie. This client wants the lowest-scoring model.")
 def _simplest(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
     rows = holdout.development
-    search = pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+    search = _search(rows, degrees, lams)
     return holdout.test_mse(pl.Ridge(**search.simplest_params).fit(rows.X, rows.y))
 
 
@@ -226,8 +230,7 @@ def _simplest(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
     "Use the sealed rows."
 )
 def _validation_error(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
-    rows = holdout.development
-    search = pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
+    search = _search(holdout.development, degrees, lams)
     return pl.mse(holdout.validation.y, search.best_model.predict(holdout.validation.X))
 
 

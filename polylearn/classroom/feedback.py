@@ -78,7 +78,7 @@ class Feedback:
                 f"<h2><span>{phrase(title)}</span> <span>({points})</span></h2>"
                 f"{''.join(map(paragraphs, text))}</section>"
             )
-        return html
+        return html.replace("\n", " ")  # one line, for a cell of a gradebook
 
     def page(self) -> bytes:
         return PAGE.format(title=escape(self.title), body=styled(self.html())).encode()

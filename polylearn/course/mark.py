@@ -38,6 +38,8 @@ def run(given: Namespace) -> None:
     assignment, roster = folder.read("key")["assignment"], folder.read("roster")
     students = {plain_id(entry["id"]): entry for entry in roster["students"]}
     gradebook = None
+    if bool(given.gradebook) != bool(given.column):
+        raise ValueError("Give both --gradebook, your export, and --column, the one to fill in it.")
     if given.gradebook:
         export = given.gradebook.expanduser()
         if export.resolve() == (folder.path / GRADEBOOK).resolve():
@@ -45,8 +47,6 @@ def run(given: Namespace) -> None:
         gradebook = Gradebook(export, given.column, students, roster.get("id_column", ""))
         for id_, details in gradebook.details().items():
             update_entry(students[id_], details)
-    elif given.column:
-        raise ValueError("--column names a column of your export. Give that with --gradebook.")
     for name in [MARKS, GRADEBOOK] if gradebook else [MARKS]:
         _check_closed(folder.path / name)
 
@@ -111,10 +111,12 @@ def _write_gradebook(
     write_whole(path, gradebook.filled(marks, marking.out_of))
     absent = [feedback[id_].id for id_ in totals if id_ not in gradebook.ids]
     print(f"Import {path}: it has {len(totals) - len(absent)} marks for {gradebook.column!r}.")
-    if gradebook.out_of and gradebook.out_of != marking.out_of:
+    if not gradebook.out_of:
+        print(f"They are out of {marking.out_of:g}. Check that the column is too.")
+    elif gradebook.out_of != marking.out_of:
         print(f"They are scaled from {marking.out_of:g} to that column's {gradebook.out_of:g}.")
     if gradebook.takes_feedback:
-        print("It holds their feedback too.")
+        print("It holds their feedback too, so importing it releases that.")
     if absent:
         print(f"These have a mark, and no row in your export: {', '.join(absent)}.")
 

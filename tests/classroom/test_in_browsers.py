@@ -1,5 +1,7 @@
 """Homework done in JupyterLab, and in the book's page by a student with nothing installed."""
 
+import json
+import re
 import shutil
 import zipfile
 
@@ -68,6 +70,43 @@ def test_homework_is_done_in_the_page_and_marked(course, book, tabs):
         assert "8 of 8 tasks" in tab.run("#cell-hand-in")
         row = course.mark(tab.download("#cell-hand-in a[download]"))["007"]
     assert (row["total"], row["status"]) == ("20", "marked")
+
+
+UNSEEDED = "homework.answer(3, np.random.default_rng().uniform(1, 2))"
+TOOLBAR = ".pl-work > button:nth-of-type({})"
+
+
+def test_what_is_handed_in_is_what_was_last_seen_recorded(course, book, tabs):
+    code = {cell.id: cell.source for cell in solution(course, "007").cells}
+    with served(course.home) as address, tabs() as tab:
+        tab.open(f"{address}set/messy-table.html")
+        assert "Type your ID" in tab.run("#cell-task-1", 'data["rent"]')
+        tab.write("#cell-student", code["student"])
+        tab.run("#cell-task-1", "homework.answer(1, -5)")
+        [seen] = re.findall(r"recorded: ([\d.]+)\.", tab.run("#cell-task-3", UNSEEDED))
+        assert f"Task 3 is recorded: {seen}" in tab.run("#cell-hand-in")
+        # These are corrected after the last cell has run.
+        tab.run("#cell-task-1", code["task-1"])
+        tab.run("#cell-task-2", code["task-2"])
+        files = [tab.download("#cell-hand-in a[download]")]
+
+        tab.open(f"{address}set/messy-table.html")
+        tab.wait_for("#cell-task-3", f"is recorded: {seen}")
+        tab.wait_for("#cell-hand-in", "3 of 8 tasks")
+        assert "no answer yet" not in tab.text("#cell-task-1")
+        files += [tab.download("#cell-hand-in a[download]")]
+        files += [tab.download(TOOLBAR.format(button)) for button in (1, 2)]
+        nbformat.validate(json.loads(files[2].read_bytes()))
+        for file in files:
+            row = course.mark(file)["007"]
+            assert (row["task_1"], row["task_2"], row["status"]) == ("2", "2", "incomplete")
+            assert f"You gave {seen}." in course.feedback("007")
+
+        tab.write("#cell-task-2", "homework.answer(2, 0)")
+        tab.wait_for("#cell-hand-in", "You have changed its code")
+        tab.write("#cell-student", code["student"].replace("007", "7"))
+        assert "ID 7" in tab.run("#cell-student")
+        tab.wait_for("#cell-hand-in", "0 of 8 tasks")
 
 
 def test_homework_is_done_in_jupyterlab_and_marked(course, browser, tmp_path):

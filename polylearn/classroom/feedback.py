@@ -51,7 +51,7 @@ class Feedback:
         if result.total is not None:
             self.opening.append(f"Total: {result.total:g} out of {marking.out_of:g}")
             for points, reason, _ in result.adjustments:
-                said = f"Your instructor's adjustment: {points:+g}. {reason}"
+                said = f"That includes an adjustment of {points:+g}. {reason}"
                 self.opening.append(said.strip())
         self.opening += [result.remark] if result.remark else []
         self.parts = [
@@ -71,7 +71,8 @@ class Feedback:
         return f"{name}.html"
 
     def html(self) -> str:
-        html = "".join(f"<p>{escape(line)}</p>" for line in self.opening)
+        who, lead, *rest = map(escape, self.opening)
+        html = "".join(f"<p>{line}</p>" for line in [who, f"<b>{lead}</b>", *rest])
         for title, points, text, passed in self.parts:
             html += (
                 f'<section class="pl-check pl-{"passed" if passed else "failed"}">'

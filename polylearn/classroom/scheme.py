@@ -80,7 +80,9 @@ def mark_task(task: Record, expected: list[Any], truth: list[float], answer: Any
         answer = form.read(answer, len(truth))
     except ValueError:
         ours = (
-            "Our RMSE on the new rows was" if form.kind == "predictions" else "For your table it is"
+            "Our RMSE on the new rows was"
+            if form.kind == "predictions"
+            else "For your table the answer is"
         )
         return Mark(0, UNANSWERED, f"{ours} {in_brief(right)}.")
     if form.kind == "predictions":

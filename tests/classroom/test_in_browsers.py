@@ -73,7 +73,7 @@ def test_homework_is_done_in_the_page_and_marked(course, book, tabs):
 
 
 UNSEEDED = "homework.answer(3, np.random.default_rng().uniform(1, 2))"
-TOOLBAR = ".pl-work > button:nth-of-type({})"
+TOOLBAR = ".pl-work button:nth-of-type({})"
 
 
 def test_what_is_handed_in_is_what_was_last_seen_recorded(course, book, tabs):
@@ -84,7 +84,7 @@ def test_what_is_handed_in_is_what_was_last_seen_recorded(course, book, tabs):
         tab.write("#cell-student", code["student"])
         tab.run("#cell-task-1", "homework.answer(1, -5)")
         [seen] = re.findall(r"recorded: ([\d.]+)\.", tab.run("#cell-task-3", UNSEEDED))
-        assert f"Task 3 is recorded: {seen}" in tab.run("#cell-hand-in")
+        assert f"Task 3 is recorded: {seen}. Its code now gives" in tab.run("#cell-hand-in")
         # These are corrected after the last cell has run.
         tab.run("#cell-task-1", code["task-1"])
         tab.run("#cell-task-2", code["task-2"])
@@ -95,7 +95,7 @@ def test_what_is_handed_in_is_what_was_last_seen_recorded(course, book, tabs):
         tab.wait_for("#cell-hand-in", "3 of 8 tasks")
         assert "no answer yet" not in tab.text("#cell-task-1")
         files += [tab.download("#cell-hand-in a[download]")]
-        files += [tab.download(TOOLBAR.format(button)) for button in (1, 2)]
+        files += [tab.download(TOOLBAR.format(button)) for button in (1, 3)]
         nbformat.validate(json.loads(files[2].read_bytes()))
         for file in files:
             row = course.mark(file)["007"]

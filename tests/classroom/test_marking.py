@@ -43,7 +43,7 @@ def test_marks_come_in_roster_order_with_reasons_and_a_summary(course, capsys):
     ]
     assert "litres for each second" in course.feedback("7")
     assert "litres for each second" not in course.feedback("007")
-    assert f"For your table it is {right_answers(al)[1]}." in course.feedback("A12")
+    assert f"For your table the answer is {right_answers(al)[1]}." in course.feedback("A12")
     assert len(list((course.folder / "feedback").iterdir())) == 3
     printed = capsys.readouterr().out
     assert "Missing (1)\n  0040 Dee" in printed and "nothing for task 2, 3" in printed

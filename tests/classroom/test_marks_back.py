@@ -7,7 +7,11 @@ from pathlib import Path
 
 import nbformat
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
+from polylearn.classroom.roster import read_roster
+from polylearn.classroom.senders import Senders
 from tests.classroom.course import Course, answered, right_answers, saved
 from tests.classroom.platforms import (
     BLACKBOARD,
@@ -113,6 +117,21 @@ def test_work_counts_only_for_its_sender(name, tmp_path, capsys):
     outcomes = [(row["status"], row["total"]) for row in marks.values()]
     assert outcomes == [("marked", "6"), ("mismatched", ""), ("missing", "")]
     assert "'0071', which is not the sender's" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize("name", PLATFORMS)
+def test_no_name_that_a_student_gives_a_file_changes_its_sender(name, tmp_path):
+    roster = read_roster(exported(tmp_path, PLATFORMS[name])).students
+    senders = Senders({student.id: student._asdict() for student in roster})
+    zoes = [platform.files[0].format("") for platform in PLATFORMS.values()]
+    pieces = st.sampled_from([*zoes, "_", "/", " - ", "0071", "LATE"]) | st.text(max_size=3)
+
+    @settings(max_examples=40, derandomize=True, deadline=None)
+    @given(st.lists(pieces, min_size=1, max_size=3).map("".join))
+    def check(chosen):
+        assert senders.of(PLATFORMS[name].files[1].format(chosen)).ids == {"12"}
+
+    check()
 
 
 def test_namesakes_are_told_apart_only_by_the_worksheet(tmp_path):

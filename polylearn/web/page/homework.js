@@ -3,25 +3,28 @@
 // polylearn/classroom/homework.py writes the receipts that this reads.
 import { book } from "./book.js";
 import { downloadLink, element } from "./elements.js";
+import { codeOf } from "./results.js";
 import * as work from "./work.js";
 
 const MEDIA_TYPE = "application/vnd.polylearn.answers+json";
-const EDITED = " You have changed its code since: run that cell to record a new answer.";
 
-const cellOfTask = new Map();  // from a task's number, as text, to its entry in book.cells
-let assignment, lastCell;
+// These are read before any run or reload replaces the receipts that the book was built with.
+const cellOf = receipt => book.cells.find(({ id }) => `cell-${id}` === receipt?.closest(".cell").id);
+const built = mark => [...document.querySelectorAll(`.pl-receipt[data-${mark}]`)];
+const assignment = built("assignment")[0]?.dataset.assignment;
+const cellOfTask = new Map(built("task").map(receipt => [receipt.dataset.task, cellOf(receipt)]));
+const [lastReceipt] = built("tasks"), lastCell = cellOf(lastReceipt);
+const tasks = Array.from({ length: lastReceipt?.dataset.tasks ?? cellOfTask.size }, (_, i) => `${i + 1}`);
+
+const givesNow = new Map();  // by an answer's key: what an unseen run gave in its place
+const drawn = new WeakMap();  // what the last cell's receipt was drawn from
 
 const keyOf = (...parts) => work.keyOf(book.page, [assignment, ...parts].join("/"));
 const answerKey = ({ student }, task) => keyOf(student.toLowerCase(), task);
-const codeOf = task => work.get(work.keyOf(book.page, cellOfTask.get(task)?.id))?.code ?? cellOfTask.get(task)?.source ?? "";
-const listed = receipt => book.cells.find(({ id }) => `cell-${id}` === receipt?.closest(".cell").id);
+const codeOfTask = task => cellOfTask.has(task) ? codeOf(cellOfTask.get(task)) : "";
 
 export function showHomework() {
-  assignment = document.querySelector(".pl-receipt[data-assignment]")?.dataset.assignment;
-  if (!assignment) return;
-  for (const receipt of document.querySelectorAll(".pl-receipt[data-task]")) cellOfTask.set(receipt.dataset.task, listed(receipt));
-  lastCell = listed(document.querySelector(".pl-receipt[data-tasks]"));
-  work.onChange(drawReceipts);
+  if (assignment) work.onChange(drawReceipts);
 }
 
 // Keeps what the receipts under a cell say. `unseen` is for a run that the reader did not ask for.
@@ -29,12 +32,13 @@ export function keepAnswers(cell, unseen = false) {
   if (!assignment) return;
   for (const receipt of cell.querySelectorAll(".pl-receipt[data-record]")) {
     const { answers, ...whose } = JSON.parse(receipt.dataset.record);
-    delete receipt.dataset.record;
     work.set(keyOf(), { record: JSON.stringify({ ...whose, answers: {} }) });
     for (const [task, answer] of Object.entries(answers)) {
+      const key = answerKey(whose, task), code = codeOfTask(task);
       // The last cell runs every task again, unseen too. Such a run counts only for code that is new.
-      if ((unseen || receipt.dataset.tasks) && work.get(answerKey(whose, task))?.code === codeOf(task) && kept(task)) continue;
-      work.set(answerKey(whose, task), { code: codeOf(task), record: JSON.stringify({ ...whose, answers: { [task]: answer } }) });
+      const stays = (unseen || receipt.dataset.tasks) && kept(task) && work.get(key).code === code;
+      givesNow.set(key, answer.shown);
+      if (!stays) work.set(key, { code, record: JSON.stringify({ ...whose, answers: { [task]: answer } }) });
     }
   }
   drawReceipts();
@@ -44,7 +48,7 @@ export function keepAnswers(cell, unseen = false) {
 export function addAnswers(notebook) {
   if (!assignment || !recordAt(keyOf())) return;
   const receipts = [...cellOfTask].map(([task, { id }]) => [id, said(task).join(""), [task]]);
-  if (lastCell) receipts.push([lastCell.id, tasks().map(task => said(task).join("")).join("\n"), tasks()]);
+  if (lastCell) receipts.push([lastCell.id, tasks.map(task => said(task).join("")).join("\n"), tasks]);
   const isReceipt = ({ data }) => data?.[MEDIA_TYPE] || /class="pl-receipt[^>]* data-task/.test(data?.["text/html"]);
   for (const [id, text, covered] of receipts) {
     const cell = notebook.cells.find(each => each.id === id);
@@ -64,11 +68,6 @@ function kept(task) {
   return answer?.value == null ? null : answer;
 }
 
-function tasks() {
-  const count = Number(document.querySelector(".pl-receipt[data-tasks]")?.dataset.tasks ?? cellOfTask.size);
-  return Array.from({ length: count }, (_, i) => `${i + 1}`);
-}
-
 function recordOf(covered) {
   return { ...recordAt(keyOf()), answers: Object.fromEntries(covered.filter(kept).map(task => [task, kept(task)])) };
 }
@@ -76,11 +75,13 @@ function recordOf(covered) {
 // A task's state, as a lead and the rest.
 function said(task) {
   if (!kept(task)) return [`Task ${task} has no answer yet.`, " Put yours in place of the ..., and run its cell."];
-  const isEdited = work.get(answerKey(recordAt(keyOf()), task)).code !== codeOf(task);
-  return [`Task ${task} is recorded:`, ` ${kept(task).shown}.${isEdited ? EDITED : ""}`];
+  const key = answerKey(recordAt(keyOf()), task), { shown } = kept(task), other = givesNow.get(key);
+  let remark = other && other !== shown ? ` Its code now gives another answer (${other}): to record one, run that cell.` : "";
+  if (work.get(key).code !== codeOfTask(task)) remark = " You have changed its code since: to record a new answer, run that cell.";
+  return [`Task ${task} is recorded:`, ` ${shown}.${remark}`];
 }
 
-export function drawReceipts() {
+function drawReceipts() {
   const whose = recordAt(keyOf());
   if (!whose) return;
   const line = (tag, [lead, rest]) => element(tag, element("strong", lead), rest);
@@ -90,12 +91,15 @@ export function drawReceipts() {
     if (fresh.textContent !== receipt.textContent) receipt.replaceChildren(fresh);
   }
   for (const receipt of document.querySelectorAll(".pl-receipt[data-tasks]")) {
-    const count = tasks().filter(kept).length, all = tasks().length;
+    const file = JSON.stringify(recordOf(tasks)), state = file + tasks.map(said);
+    if (drawn.get(receipt) === state) continue;  // or a screen reader would read it out at each key
+    drawn.set(receipt, state);
+    const count = tasks.filter(kept).length, all = tasks.length;
     receipt.className = `pl-receipt ${count < all ? "pl-failed" : "pl-waiting"}`;
     const fresh = [
       line("p", [`${count} of ${all} tasks have an answer of the right form`, `, for ID ${whose.student}. Whether they are right is settled in marking.`]),
-      element("ul", tasks().map(task => line("li", said(task)))),
-      element("p", downloadLink(`${receipt.dataset.name}-answers.json`, JSON.stringify(recordOf(tasks()))), ", and hand in that file. If you change an answer, download it again."),
+      element("ul", tasks.map(task => line("li", said(task)))),
+      element("p", downloadLink(`${receipt.dataset.name}-answers.json`, file), ", and hand in that file. If you change an answer, download it again."),
     ];
     URL.revokeObjectURL(receipt.querySelector("a")?.href);
     receipt.replaceChildren(...fresh);

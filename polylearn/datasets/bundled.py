@@ -90,7 +90,7 @@ def path(name: str) -> Path:
 
 
 def columns(name: str) -> dict[str, np.ndarray]:
-    """A bundled table as it is, by column. A gap is ``nan`` among numbers and ``""`` in text."""
+    """A bundled table as it is, by column. A missing value is ``nan``, or ``""`` in text."""
     cells = np.loadtxt(
         path(name), dtype=str, delimiter=",", quotechar='"', comments=None, encoding="utf-8"
     )

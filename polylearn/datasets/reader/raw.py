@@ -111,8 +111,8 @@ class Columns(MutableMapping[str, np.ndarray]):
 
     def labels(self, name: str | int) -> np.ndarray:
         """Any column as text, with None for a missing value."""
-        gaps = {*NO_LABEL, *self.missing}
-        return np.array([None if cell in gaps else cell for cell in self.text(name)], dtype=object)
+        codes = {*NO_LABEL, *self.missing}
+        return np.array([None if cell in codes else cell for cell in self.text(name)], dtype=object)
 
     @property
     def lines(self) -> Integers:

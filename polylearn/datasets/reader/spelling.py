@@ -23,7 +23,7 @@ _NO_VALUE = re.compile(
     r"|#[¡¿]?[^\W\d]+(?:/0)?[!?]|#\w/\w|#(?:div/0|value|ref|name|num)|(?:err|fehler) ?:\d+",
     re.IGNORECASE,
 )
-# Among labels only what programs write is a gap: None may be a treatment, and ND a state.
+# Among labels only what programs write is missing: None may be a treatment, and ND a state.
 NO_LABEL = {"", "NA", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NaT", "NULL", "null", "?", "."}
 TRUTHS = {"true": True, "false": False}
 _ACCOUNTANTS_ZERO = re.compile(rf"{_SYMBOL} *-|- *{_SYMBOL}")

@@ -16,8 +16,9 @@ def _random_line(rng: Generator) -> Case:
 
 
 def slope_standard_error(x: Vector, y: Vector) -> float:
-    predicted = pl.LeastSquares().fit(x, y).predict(x)
-    s = np.sqrt(pl.sse(y, predicted) / (len(y) - 2))
+    slope, intercept = np.polyfit(x, y, 1)
+    sse = np.sum((y - (intercept + slope * x)) ** 2)
+    s = np.sqrt(sse / (len(y) - 2))
     return float(s / np.sqrt(np.sum((x - x.mean()) ** 2)))
 
 
@@ -26,13 +27,14 @@ formula = Exercise(
     lambda: [(np.array([1.0, 2, 3, 4]), np.array([3.0, 3, 5, 9]))],
     hints=[
         "Work in three steps: the line's SSE, then s, then the spread of x.",
-        "`s = np.sqrt(pl.sse(y, predicted) / (len(y) - 2))`. Divide it by the square root of "
+        "`s = np.sqrt(sse / (len(y) - 2))`. Divide it by the square root of "
         "`np.sum((x - x.mean()) ** 2)`.",
     ],
     takeaway="The targets come in only through s. So before you collect any, you can choose the "
     "values of x that will pin a slope down best: those far apart.",
     random_case=_random_line,
     draws=15,
+    numpy_only=True,
 )
 
 
@@ -107,6 +109,11 @@ def _no_ties(coefficient: float, standard_error: float, luck: Vector) -> float:
 @tails.mistake("`luck` holds values of t. Divide the coefficient by its standard error first.")
 def _not_divided(coefficient: float, standard_error: float, luck: Vector) -> float:
     return p_value(coefficient, 1, luck)
+
+
+@tails.mistake("That is the count. Divide it by the number of values in `luck`.")
+def _a_count(coefficient: float, standard_error: float, luck: Vector) -> float:
+    return len(luck) * p_value(coefficient, standard_error, luck)
 
 
 def _random_inputs(rng: Generator) -> Case:
@@ -240,6 +247,11 @@ def _intercept(size: Vector, mark: Vector, school: Indices) -> tuple[float, floa
     return table.low[0], table.high[0]
 
 
+@schools.mistake("You predicted the size of a class from the mark. The target is `mark`.")
+def _swapped(size: Vector, mark: Vector, school: Indices) -> tuple[float, float]:
+    return class_size_interval(mark, size, school)
+
+
 def _random_search(rng: Generator) -> Case:
     rows = 2 * rng.integers(5, 8)
     return normal(rng, rows, rng.integers(2, 5)), normal(rng, rows)
@@ -289,6 +301,11 @@ def _tested_on_all(X: Matrix, y: Vector) -> float:
 @selection.mistake("You chose again on the second half. Keep the column that the first half chose.")
 def _chosen_again(X: Matrix, y: Vector) -> float:
     return _p_on(X, y, slice(len(y) // 2, None), slice(len(y) // 2, None))
+
+
+@selection.mistake("That p-value comes from the half that made the choice. Use the other half.")
+def _first_half_twice(X: Matrix, y: Vector) -> float:
+    return _p_on(X, y, slice(len(y) // 2), slice(len(y) // 2))
 
 
 quiz = Quiz(

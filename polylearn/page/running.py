@@ -91,7 +91,7 @@ class Notebook:
                 for statement in statements:
                     value = eval(_compiled(statement, cell.filename), self._variables)
                     is_result = statement is statements[-1] and not cell.hides_result(statement)
-                    if is_result or type(value).__name__ in ALWAYS_SHOWN:
+                    if is_result or ALWAYS_SHOWN & {kind.__name__ for kind in type(value).__mro__}:
                         output.show(value)
         except BaseException as error:
             return absent.cause(error)

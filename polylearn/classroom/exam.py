@@ -8,6 +8,7 @@ from dataclasses import asdict, dataclass, field
 from itertools import count, islice, product
 from pathlib import Path
 from string import ascii_uppercase
+from types import FunctionType
 from typing import Any
 
 from numpy.random import Generator, default_rng
@@ -119,7 +120,7 @@ class Exam:
             for paper in versions.values():
                 with faults_placed(Path(settings.own or problem.write.__code__.co_filename)):
                     for _ in range(TRIES):
-                        question = _checked(problem, problem(rng))
+                        question = _checked(problem, problem(rng), settings.multiple_choice)
                         if question.right[0] not in answers[-NEIGHBOURS:]:
                             break
                 answers.append(question.right[0])
@@ -144,12 +145,14 @@ def own_problems(file: str) -> list[Problem]:
     with faults_placed(path):
         exec(compile(path.read_text(encoding="utf-8-sig"), path, "exec"), names)
     listed = names.get("PROBLEMS")
-    if not isinstance(listed, list | tuple) or not all(map(callable, listed)):
+    if not isinstance(listed, list | tuple) or not all(
+        isinstance(each, FunctionType) for each in listed
+    ):
         raise ValueError(f"{path} must list its functions, as in PROBLEMS = [first, second].")
-    return [each if isinstance(each, Problem) else Problem(each) for each in listed]
+    return list(map(Problem, listed))
 
 
-def _checked(problem: Problem, question: object) -> Question:
+def _checked(problem: Problem, question: object, multiple_choice: bool) -> Question:
     if not isinstance(question, Question):
         raise TypeError(f"{problem.name} must return a Question.")
     options = [question.right, *question.wrong]
@@ -161,6 +164,8 @@ def _checked(problem: Problem, question: object) -> Question:
         )
     if len({answer for answer, _ in options}) < len(options):
         raise ValueError(f"{problem.name} gave two options with the same answer.")
+    if multiple_choice and not question.wrong:
+        raise ValueError(f"{problem.name} has no wrong options, so it cannot be multiple choice.")
     return question
 
 

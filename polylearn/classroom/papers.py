@@ -1,12 +1,15 @@
 """Papers, keys and the formula sheet, as pages that print with no script and no network."""
 
-from collections.abc import Mapping
+import re
+from collections.abc import Mapping, Sequence
 from html import escape
 from string import ascii_lowercase
 from typing import Any, NamedTuple
+from xml.etree.ElementTree import tostring
 
-from latex2mathml.converter import convert
+from latex2mathml.converter import convert_to_element
 from markdown_it import MarkdownIt
+from markdown_it.token import Token
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 
 from polylearn.practice import Question
@@ -33,9 +36,16 @@ class Heading(NamedTuple):
 
 def _mathml(tex: str, options: Mapping[str, Any]) -> str:
     try:
-        return convert(tex, display="block" if options["display_mode"] else "inline")
+        math = convert_to_element(tex, display="block" if options["display_mode"] else "inline")
     except Exception:  # The converter's errors have no common class, and no message.
         raise ValueError(f"This formula is not valid LaTeX: ${tex}$") from None
+    # Its symbols are character references already. Its own `convert` would unescape "<" too.
+    return tostring(math, encoding="unicode").replace("&amp;#x", "&#x")
+
+
+def _unbroken(_: object, tokens: Sequence[Token], index: int, *__: object) -> str:
+    """Text in which no line ends in the middle of a sum."""
+    return re.sub(" ([=+−×/±]) ", r"&nbsp;\1&nbsp;", escape(tokens[index].content))
 
 
 # With neither spaces inside the signs nor digits outside, "$5 and $10" stays text.
@@ -44,6 +54,9 @@ _markdown = (
     .enable("table")
     .use(dollarmath_plugin, allow_space=False, allow_digits=False, renderer=_mathml)
 )
+
+
+_markdown.add_render_rule("text", _unbroken)
 
 
 def paper(heading: Heading, items: Paper) -> str:

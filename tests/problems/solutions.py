@@ -123,7 +123,7 @@ def figure_to_publish(sheet):
 
 
 def size_of_the_curse(sheet):
-    outcomes = itertools.product(sheet.numbers[1:], repeat=2 if "Two" in sheet else 3)
+    outcomes = itertools.product(sheet.numbers[1:], repeat=3)
     return np.mean([min(scores) for scores in outcomes])
 
 

@@ -96,7 +96,7 @@ def what_to_seal(rng: Generator) -> Question:
     )
 
 
-@problem("Look at what is left over", judgement=True)
+@problem("Look at the residuals", judgement=True)
 def read_a_residual_plot(rng: Generator) -> Question:
     story, case = pick(rng, STORIES), pick(rng, ["bend", "fan", "outlier", "noise"])
     n, sign = 48, pick(rng, [-1, 1])

@@ -131,9 +131,8 @@ def read_a_loss_curve(rng: Generator) -> Question:
     losses = [best + start * shrink**epoch for epoch in range(21)]
     if case == "jitter":
         losses[2:] = [loss + rng.uniform(0.2, 3) for loss in losses[2:]]
-    batches = "in small batches" if case == "jitter" else "with a full batch"
-    if case in ("small", "done"):
-        batches = pick(rng, [batches, "in batches of half the rows"])
+    full, small = "with a full batch", "in small batches"
+    batches = {"jitter": small, "small": pick(rng, [small, full])}.get(case, full)
     working = {
         "large": "Below the limit on the rate, every full-batch step lowers the loss. This loss "
         "climbs, so each step overshoots by more than the last.",
@@ -172,6 +171,6 @@ def read_a_loss_curve(rng: Generator) -> Question:
         chart(
             Axis("Epoch", range(0, 21, 5)),
             Axis("Training MSE", range(0, 25, 4)),
-            {"Descent": list(enumerate(losses))},
+            {"Descent": list(enumerate(losses)), "Minimum": [(0, best), (20, best)]},
         ),
     )

@@ -34,8 +34,8 @@ def like_with_like(rng: Generator) -> Question:
     rows, target, name, other, levels = pick(
         rng,
         [
-            ("flats", "Rent", "Rooms", "Area", (40, 90)),
-            ("cafés", "Cups sold", "Price", "Seats", (20, 70)),
+            ("flats", "Rent", "Storey", "Area", (40, 90)),
+            ("cafés", "Cups sold", "Years open", "Seats", (20, 70)),
             ("pupils", "Points", "Hours tutored", "Age", (11, 16)),
         ],
     )
@@ -45,7 +45,7 @@ def like_with_like(rng: Generator) -> Question:
     base = 10 * whole(rng, 30, 40)
     x = [start, start + step, start + step, start + 2 * step]
     y = [base, base + b * step, base + jump, base + jump + b * step]
-    u = [levels[0], levels[0], levels[1], levels[1]]
+    u = sorted(2 * levels, reverse=jump < 0)
     order = shuffled(rng, range(4))
     columns = {other: u, name: x, target: y}
     shown = {label: [column[i] for i in order] for label, column in columns.items()}
@@ -74,7 +74,7 @@ def like_with_like(rng: Generator) -> Question:
     )
 
 
-@problem("Effect curves")
+@problem("Partial dependence")
 def partial_dependence(rng: Generator) -> Question:
     x, u = distinct(rng, 1, 5, 3), distinct(rng, 1, 6, 3)
     a, b, c, v = 10 * whole(rng, 2, 5), signed(rng, 2, 4), pick(rng, [-1, 1]), pick(rng, x)
@@ -150,7 +150,7 @@ def what_a_coefficient_says(rng: Generator) -> Question:
             ("runners", "weekly training", "hour", "fitness score", "age"),
         ],
     )
-    case, b = pick(rng, ["alone", "given", "cause", "power"]), whole(rng, 2, 9)
+    case, b = pick(rng, ["alone", "given", "cause", "power"]), whole(rng, 6, 15)
     n = 100 * whole(rng, 4, 9)
     design = pick(rng, ["was taken from existing records", "was noted for a random sample of them"])
     if case == "cause":
@@ -159,7 +159,7 @@ def what_a_coefficient_says(rng: Generator) -> Question:
     if case == "given":
         terms.append((signed(rng, 2, 5), "*u*"))
     elif case == "power":
-        terms.append((-whole(rng, 1, 3), "*x*²"))
+        terms.append((-1, "*x*²"))
     working = {
         "alone": f"Nobody assigned the {dose}, so a confounder may drive both it and the "
         f"{target}. And {other} is not in the model, so the {rows} that are compared may differ "
@@ -180,8 +180,7 @@ def what_a_coefficient_says(rng: Generator) -> Question:
         {
             "alone": (
                 f"Those with one {unit} more average {b} higher, whatever else differs.",
-                "That is all that can be said only when *x* is the one term, and was not "
-                "randomised.",
+                "That reading is for a model with *x* alone, when *x* was not set by chance.",
             ),
             "given": (
                 f"At the same {other}, those with one {unit} more average {b} higher.",

@@ -18,6 +18,7 @@ from polylearn.practice.problems.wording import (
     distinct,
     pick,
     show,
+    signed,
     table,
     whole,
 )
@@ -29,8 +30,8 @@ problem = partial(taught_in, "04-holdouts")
 def figure_to_publish(rng: Generator) -> Question:
     story, degrees = pick(rng, STORIES), sorted(distinct(rng, 1, 9, 4))
     training = sorted(distinct(rng, 10, 29, 4), reverse=True)
-    held_out = distinct(rng, 30, 59, 8)
-    validation, test = held_out[:4], held_out[4:]
+    validation = distinct(rng, 38, 52, 4)
+    test = [score + signed(rng, 1, 8) for score in validation]
     winner = validation.index(min(validation))
     require(winner < 3 and test[winner] > min(test))
     scores = {"Degree": degrees, "Training MSE": training, "Validation MSE": validation}
@@ -65,28 +66,27 @@ def figure_to_publish(rng: Generator) -> Question:
 
 @problem("The winner's curse")
 def size_of_the_curse(rng: Generator) -> Question:
-    count = whole(rng, 2, 3)
-    luck, outcomes = whole(rng, 1, 3) * 2 ** (count - 1), 2**count
+    luck = 4 * whole(rng, 1, 3)
     error = 3 * luck + whole(rng, 2, 15)
     low, high = error - luck, error + luck
-    average = ((outcomes - 1) * low + high) / outcomes
+    average = (7 * low + high) / 8
     return numeric(
         rng,
-        f"{['Two', 'Three'][count - 2]} candidates each have a true error of {error}. On a small "
+        f"Three candidates each have a true error of {error}. On a small "
         f"validation set, each scores {low} or {high}, as if by the toss of its own coin. You keep "
         "the one with the lowest score. List the equally likely outcomes. What is the winner's "
         "validation score, on average?",
         (
             average,
-            f"There are {outcomes} outcomes, and the lowest score is {high} only in the one where "
-            f"every candidate is unlucky. The average is ({outcomes - 1} × {low} + {high}) / "
-            f"{outcomes} = {show(average)}, though the winner's true error is still {error}.",
+            f"There are 8 outcomes, and the lowest score is {high} only in the one where "
+            f"every candidate is unlucky. The average is (7 × {low} + {high}) / "
+            f"8 = {show(average)}, though the winner's true error is still {error}.",
         ),
         [
             (error, "That holds for a candidate named in advance, not for the lowest of several."),
             (low, "This assumes that some candidate is always lucky. Sometimes none is."),
             (2 * error - average, "This is the average of the highest score, not the lowest."),
-            (error - count * luck, "The candidates' luck does not add up: only one score is kept."),
+            (error - 3 * luck, "The candidates' luck does not add up: only one score is kept."),
             (error - average, "This is the winner's optimism, not its score."),
             (high, "This is the winner's score only when every candidate is unlucky."),
         ],

@@ -69,7 +69,7 @@ def a_line_for_each_category(rng: Generator) -> Question:
     )
 
 
-@problem("Gaps: ask why they are there")
+@problem("Missing values: ask why")
 def fill_and_flag(rng: Generator) -> Question:
     known = shuffled(rng, [*distinct(rng, 2, 14, 4), whole(rng, 20, 35)])
     held_out = distinct(rng, 15, 25, 2)

@@ -67,7 +67,7 @@ def predict_from_weights(rng: Generator) -> Question:
     return numeric(
         rng,
         f"Ridge was fitted to one standardised input. Its weight is {show(w)}, and the mean "
-        f"training target is {intercept}. A batch of new {story.rows} arrives. Here is the input "
+        f"training target is {intercept}. Some new {story.rows} arrive. Here is the input "
         f"in both sets of rows.{table({'Rows': ['Mean', 'Standard deviation'], **summary})}What "
         f"does the model predict for a new row whose input is {show(x)}?",
         (
@@ -125,8 +125,9 @@ def weight_of_a_copy(rng: Generator) -> Question:
 
 @problem("Two rules of fair pricing", judgement=True)
 def debug_a_ridge(rng: Generator) -> Question:
-    story, case = pick(rng, STORIES), pick(rng, ["scale", "intercept", "choice", "sound"])
+    case = pick(rng, ["scale", "intercept", "choice", "sound"])
     before, shift, features = whole(rng, 21, 59), pick(rng, [50, 100, 200]), whole(rng, 12, 40)
+    rows = features + whole(rng, 5, 12)
     rescaled = before + (signed(rng, 3, 9) if case == "scale" else 0)
     shifted = before + shift - (whole(rng, 4, 15) if case == "intercept" else 0)
     chosen = (
@@ -143,8 +144,8 @@ def debug_a_ridge(rng: Generator) -> Question:
         "finds a use for the penalty. Ridge is not meant to set weights to zero.",
     }[case]
     return judged(
-        "A friend has written their own ridge code, and tries it on "
-        f"{features + whole(rng, 5, 12)} noisy {story.rows} with {features} features. At *λ* = 10 "
+        f"A friend has written their own ridge code, and tries it on a noisy table of {rows} "
+        f"rows and {features} features. At *λ* = 10 "
         f"it predicts {before} for the first row, and no weight is zero. They make three "
         f"checks.\n\n- Refitted with one input divided by 1,000, it predicts {rescaled}.\n- "
         f"Refitted with {shift} added to every target, it predicts {shifted}.\n- On twenty such "

@@ -21,7 +21,6 @@ from polylearn.practice.problems.wording import (
     pick,
     show,
     shuffled,
-    signed,
     squares,
     table,
     whole,
@@ -29,14 +28,21 @@ from polylearn.practice.problems.wording import (
 
 problem = partial(taught_in, "13-how-sure")
 
+# Five distances from a mean, whose standard deviation is a whole number.
+NEAT_SPREADS = [
+    (-3, -3, 1, 1, 4),
+    (-5, -3, 1, 2, 5),
+    (-7, -3, 1, 4, 5),
+    (-9, -2, 1, 3, 7),
+    (-9, -5, 1, 5, 8),
+]
+
 
 @problem("What another sample would have said")
 def bootstrap_standard_error(rng: Generator) -> Question:
     story, centre = pick(rng, STORIES), whole(rng, 4, 12)
-    # With these, the standard deviation needs no rounding.
-    pattern = pick(rng, [(-1, -1, 0, 1, 1), (-3, -3, 1, 1, 4), (-7, -3, 1, 4, 5)])
-    scale = signed(rng, 1, 4) / 10
-    spread = [scale * each for each in shuffled(rng, pattern)]
+    sign = pick(rng, [-1, 1])
+    spread = [sign * each / 10 for each in shuffled(rng, pick(rng, NEAT_SPREADS))]
     total = squares(spread)
     se = sqrt(total / 4)
     slopes = [centre + each for each in spread]

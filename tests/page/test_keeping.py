@@ -45,11 +45,16 @@ def test_a_project_outlives_a_reload_and_leaves_as_a_page(tabs, lesson, tmp_path
     with tabs(PHONE) as tab:
         do_a_project(tab, lesson, tmp_path)
         assert_accessible(tab)
+        tab.click("[aria-label='Remove rents.csv']")
+        eventually(lambda: not tab.text(".pl-files"))
+        assert "before your" not in tab.text(PICTURE)  # Its results are still true of that file.
+        tab.upload(ADD, tmp_path / "rents.csv")
+        tab.wait_for(".pl-files")
         page = tmp_path / "sent.html"
         page.write_bytes(tab.download(PAGE).read_bytes())
         tab.go(page.as_uri())
         text = tab.text("main")
-        assert f"Why\n\n{AS_READ}" in text and "total 40.0" in text
+        assert f"Why\n\n{AS_READ}" in text and "Try it" in text and "total 40.0" in text
         assert "Say why" not in text and "Which is odd" not in text and "plt" not in text
         assert tab.of("img", "e.naturalWidth > 0 && e.alt.includes('rent')")
 

@@ -2,3 +2,4 @@
 export const book = JSON.parse(document.getElementById("polylearn-page").textContent);
 export const folder = new URL(".", document.currentScript.src);
 export const root = new URL("../..", folder);
+export const domOf = ({ id }) => document.getElementById(`cell-${id}`);

@@ -12,7 +12,7 @@ const announce = () => listeners.forEach(listener => listener());
 export const onChange = listener => { listeners.push(listener); listener(); };
 export const restore = async () => { stamps = await kept.under("stamp:"); };
 export const stampOf = name => stamps.get(name);
-export const namedIn = code => [...stamps].filter(([name]) => code.includes(name)).sort();
+export const namedIn = code => [...stamps].filter(([name]) => code.includes(name));
 export const all = () => contents ??= kept.under("file:");
 
 // Resolves to the name that it now has. Other content of that name is replaced, unless the name is `spared`.

@@ -1,5 +1,5 @@
 // The lesson as a notebook, with the reader's code, words and results in it.
-import { book, root } from "./book.js";
+import { book, domOf, root } from "./book.js";
 import { element } from "./elements.js";
 import { addAnswers } from "./homework.js";
 import * as results from "./results.js";
@@ -23,7 +23,7 @@ export function outputsOf({ id }) {
 const ESCAPED = { "<": "\\<", $: "\\\\$" };
 const asMarkdown = words => words.trim().replace(/(`[^`]*`)|[<$]/g, (sign, code) => code ?? ESCAPED[sign]).replace(/(?<=\S)\n(?=\S)/g, "  \n");
 
-export const cellIn = (whole, { id, index }) => whole.cells.find((each, place) => each.id ? each.id === id : place === index) ?? {};
+const cellIn = (whole, { id, index }) => whole.cells.find((each, place) => each.id ? each.id === id : place === index) ?? {};
 
 // What the reader wrote in cells that a new edition has dropped.
 export function strays() {
@@ -48,8 +48,20 @@ export async function notebook(outdated) {
   return whole;
 }
 
+export const headingOf = part => part.querySelector("h1, h2, h3, h4")?.textContent.replace(/#$/, "") ?? "";
+
+// The cells of that notebook which are the reader's own, as polylearn/page/printable.py takes them.
+export function theirCells(whole) {
+  const isOpenEnded = listed => listed.kind === "form" || domOf(listed)?.matches(".tag_investigation");
+  const code = book.cells.filter(listed => results.isEdited(listed) || isOpenEnded(listed) && outputsOf(listed)?.length);
+  return [...book.words.filter(wordsIn), ...code].filter(domOf).sort((a, b) => a.index - b.index).map(listed => ({
+    section: headingOf(domOf(listed).closest("section, article")),
+    ...code.includes(listed) ? { ...cellIn(whole, listed), kind: listed.kind } : { lead: listed.lead, words: wordsIn(listed) },
+  }));
+}
+
 // The lesson's file holds no pictures. JupyterLab shows an <img> even in a notebook that it does not trust.
-function builtPictures({ id }) {
-  const pictures = document.getElementById(`cell-${id}`)?.querySelectorAll(".cell_output img[src^='data:']:not(.pl-view img)") ?? [];
+function builtPictures(listed) {
+  const pictures = domOf(listed)?.querySelectorAll(".cell_output img[src^='data:']:not(.pl-view img)") ?? [];
   return [...pictures].map(({ src, alt }) => IN_JUPYTER.html(element("img", { src, alt }).outerHTML));
 }

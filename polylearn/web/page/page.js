@@ -1,6 +1,6 @@
 // Brings a page of the book to life. The build bundles this with all that it imports.
 import "./page.css";
-import { book } from "./book.js";
+import { book, domOf } from "./book.js";
 import { Cell } from "./cell.js";
 import { markContents } from "./contents.js";
 import * as files from "./files.js";
@@ -17,7 +17,7 @@ async function start() {
   if (!book.cells.length && !book.words.length) return;
   await Promise.all([files.restore(), results.restore()]);
   files.onChange(work.announce);
-  const cells = new Map(), domOf = ({ id }) => document.getElementById(`cell-${id}`);
+  const cells = new Map();
   for (const listed of book.cells.filter(domOf)) {
     const dom = domOf(listed);
     if (listed.kind === "quiz") dom.querySelectorAll(".pl-question").forEach((question, i) => rememberChoices(question, listed.questions[i]));

@@ -4,7 +4,7 @@ import * as work from "./work.js";
 
 const reminder = element(
   "aside", { class: "pl-reminder", "aria-label": "Keep your work" },
-  element("span", { role: "status" }, "This browser may forget your work, even within a week."),
+  element("span", { role: "status" }, "This browser may forget your work."),
   button("Save all my work", saveToFile, { class: "pl-run" }),
   button("Later", () => reminder.remove()),
 );

@@ -28,13 +28,15 @@ export const forPython = () => book.cells.map(cell => (
 ));
 
 // All that decides what a cell does: its code, the files that the code names, and a form's choices.
-const makingOf = cell => JSON.stringify([codeOf(cell), files.namedIn(codeOf(cell)), get(cell.id)?.chosen]);
+const makingOf = cell => ({ code: codeOf(cell), stamps: files.namedIn(codeOf(cell)), chosen: get(cell.id)?.chosen });
 
-// A basis holds that for some of the cells, by id.
-export const basisNow = () => book.cells.map(cell => [cell.id, makingOf(cell)]);
-
-export function isCurrent(basis) {
-  return basis.every(([id, making]) => book.cells.some(cell => cell.id === id && makingOf(cell) === making));
+// To remove a file is no change: the results that it gave are still true of it.
+function isStill(cell, { code, stamps, chosen }) {
+  const now = makingOf(cell), then = new Map(stamps);
+  return now.code === code && now.chosen === chosen && now.stamps.every(([name, stamp]) => then.get(name) === stamp);
 }
 
-export const isTheLessons = cell => makingOf(cell) === JSON.stringify([cell.source, [], undefined]);
+// A basis holds the making of some of the cells, each with its id.
+export const basisNow = () => book.cells.map(cell => [cell.id, makingOf(cell)]);
+export const isCurrent = basis => basis.every(([id, making]) => book.cells.some(cell => cell.id === id && isStill(cell, making)));
+export const isTheLessons = cell => isStill(cell, { code: cell.source, stamps: [] });

@@ -4,11 +4,10 @@ import { progressOf } from "./contents.js";
 import { button, download, element } from "./elements.js";
 import { filePicker } from "./fields.js";
 import * as files from "./files.js";
-import { cellIn, notebook, outputsOf, strays } from "./notebook.js";
+import { headingOf, notebook, outputsOf, strays, theirCells } from "./notebook.js";
 import { saveToFile } from "./reminder.js";
 import * as results from "./results.js";
 import { Status } from "./status.js";
-import { wordsIn } from "./words.js";
 import * as work from "./work.js";
 
 const LARGEST_FILE = 20e6;  // several times what a browser will store
@@ -117,12 +116,8 @@ export class Toolbar {
   }
 
   async downloadPage(whole) {
-    const isOpenEnded = ({ id, kind }) => kind === "form" || document.getElementById(`cell-${id}`)?.matches(".tag_investigation");
-    const isTheirs = listed => results.isEdited(listed) || isOpenEnded(listed) && outputsOf(listed)?.length;
-    const theirs = [...book.words.filter(wordsIn), ...book.cells.filter(isTheirs)].sort((a, b) => a.index - b.index);
-    if (!theirs.length) return this.say("There is nothing of yours in this lesson yet.");
-    const cells = theirs.map(listed => listed.kind ? { ...cellIn(whole, listed), kind: listed.kind } : { words: `${listed.lead}\n\n${wordsIn(listed)}` });
-    const title = document.querySelector("article h1").textContent.replace(/#$/, "");
+    const cells = theirCells(whole), title = headingOf(document.querySelector("article"));
+    if (!cells.length) return this.say("There is nothing of yours in this lesson yet.");
     const page = await this.status.ask("page", { title, cells });
     if (!page) return;
     download(`${NAME}.html`, page);

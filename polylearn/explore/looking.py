@@ -76,5 +76,6 @@ def three_troubles(seed: int = 0) -> Explorer:
             numbers={"R²": f"{r2(y, predicted):.3f}"},
         )
 
-    controls = {"trouble": Choice("Trouble", troubles), "amount": Slider("How much", range(11))}
+    amount = Slider("How much", range(1, 11))
+    controls = {"trouble": Choice("Trouble", troubles), "amount": amount}
     return Explorer("Where does trouble show first?", controls, [left, right], frame)

@@ -1,6 +1,9 @@
 """The course in real JupyterLab, started by the command that students use."""
 
+import json
+import os
 import re
+import signal
 
 import pytest
 from playwright.sync_api import expect
@@ -9,6 +12,7 @@ from tests.browser import driver, student
 from tests.course.lessons import LESSONS, ROOT, explorers
 
 DESCENT = ROOT / "lessons" / "08-gradient-descent.ipynb"
+ACTIVE_CELL = "jupyterapp.shell.currentWidget.content.activeCellIndex"
 pytestmark = pytest.mark.slow
 
 
@@ -82,7 +86,37 @@ def test_a_student_moves_a_slider_solves_an_exercise_and_answers_a_quiz(page, ad
     for kind, reply in [("wrong", "Not quite"), ("right", "Right")]:
         question.locator(f".pl-option:has(.pl-{kind}) summary").first.click()
         expect(question.locator(".pl-why:visible")).to_contain_text(reply)
+
+    # The option keeps Enter for itself, and no other key.
+    page.keyboard.press("Enter")
+    expect(question.locator(".pl-why:visible")).to_have_count(0)
+    with page.expect_request(lambda request: request.method == "PUT" and "contents" in request.url):
+        page.keyboard.press("Control+s")
+    place = page.evaluate(ACTIVE_CELL)
+    question.locator("summary").first.click()
+    page.keyboard.press("Shift+Enter")
+    page.wait_for_function(f"{ACTIVE_CELL} === {place + 1}")
     driver.shut_down_kernel(page)
+
+
+@pytest.mark.parametrize("width", [1366, 683])
+def test_an_explorer_fits_a_short_window_and_sleeps_when_the_terminal_is_closed(
+    browser, tmp_path, width
+):
+    window = {"viewport": {"width": width, "height": 650}}
+    with driver.started_course(tmp_path) as address, browser.new_page(**window) as page:
+        driver.open_lesson(page, address, student.LESSON.name)
+        assert driver.run_all(page) == []
+        cell = student.move_a_slider(page)
+        if width == 1366:
+            room = page.locator(".jp-WindowedPanel-outer").bounding_box()["height"]
+            assert cell.locator(".pl-live").bounding_box()["height"] <= room
+
+        [record] = tmp_path.glob(".RUNTIME/jpserver-*.json")
+        os.kill(json.loads(record.read_bytes())["pid"], signal.SIGHUP)
+        expect(cell.locator(".pl-asleep")).to_be_visible()
+        expect(cell.locator(".pl-asleep")).to_contain_text("Restart Kernel and Run All")
+        expect(cell.locator(".pl-live")).to_have_css("opacity", "0.45")
 
 
 def test_a_link_to_the_source_opens_it(page, address):

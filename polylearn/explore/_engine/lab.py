@@ -15,7 +15,8 @@ from polylearn.web import ROOT_CLASSES, asset
 USABLE = int(widgets.__version__.partition(".")[0]) >= 8
 ASLEEP = (
     "<b>This is asleep</b>, because Python has stopped since the cell last ran. "
-    "To wake it, choose <b>Run ▸ Run All Cells</b>."
+    "To wake it, choose <b>Kernel ▸ Restart Kernel and Run All Cells</b>. "
+    "If you closed the terminal, first run <code>polylearn start</code> again."
 )
 
 

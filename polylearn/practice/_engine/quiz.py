@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from polylearn.practice._engine.markup import paragraphs, phrase, styled
+from polylearn.web import asset, in_book
 
 Option = tuple[str, str]
 
@@ -40,7 +41,8 @@ class Quiz:
         return f"Quiz: {len(self.questions)} questions (run this cell to take it)"
 
     def _repr_html_(self) -> str:
-        return styled("".join(_html(n, question) for n, question in enumerate(self.questions, 1)))
+        questions = "".join(_html(n, question) for n, question in enumerate(self.questions, 1))
+        return styled(questions if in_book() else questions + asset("lab.js"))
 
 
 def _html(number: int, question: Question) -> str:
@@ -53,9 +55,8 @@ def _html(number: int, question: Question) -> str:
         )
         options.append(
             # Folds need no style sheet, which JupyterLab strips from a notebook it does not trust.
-            # Those that share a name close each other. JupyterLab would take Enter for itself.
-            f'<details class="pl-option" name="{name}">'
-            f'<summary data-lm-suppress-shortcuts="true">{phrase(answer)}</summary>'
+            # Those that share a name close each other.
+            f'<details class="pl-option" name="{name}"><summary>{phrase(answer)}</summary>'
             f'<div class="pl-why pl-{kind}">{paragraphs(f"**{word}** {why}")}</div></details>'
         )
     lead, _, rest = question.prompt.partition("\n\n")

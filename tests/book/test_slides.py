@@ -83,7 +83,10 @@ def test_arrows_work_a_slider_and_a_clicker_still_turns_the_page_even_from_disk(
     page = open_deck(visit, BOOK_LESSONS[1], f"{html.as_uri()}/")
     slide = turn_to(page, ".fragment .pl-explorer")
     slider = slide.get_by_role("slider").first
-    expect(slider).to_be_hidden()  # The room predicts first.
+    # The room predicts first, from the opening picture alone.
+    expect(slide.locator(".pl-panels > img").first).to_be_visible()
+    expect(slider).to_be_hidden()
+    expect(slide.locator(".pl-readout")).to_be_hidden()
     page.keyboard.press("PageDown")
     readout, place = slide.locator(".pl-readout").inner_text(), page.evaluate("Reveal.getIndices()")
     slider.press("ArrowRight")
@@ -94,13 +97,24 @@ def test_arrows_work_a_slider_and_a_clicker_still_turns_the_page_even_from_disk(
     assert page.evaluate("Reveal.getIndices().h") == place["h"] + 1
 
 
+def test_an_arrow_turns_the_page_after_a_click_on_a_choice(visit):
+    page = open_deck(visit, BOOK_LESSONS[3])
+    slide = turn_to(page, ".fragment [type=radio]")
+    page.keyboard.press("ArrowRight")
+    place = page.evaluate("Reveal.getIndices().h")
+    slide.locator("label:has([type=radio])").last.click()
+    expect(slide.locator(":focus")).to_have_count(0)
+    page.keyboard.press("ArrowRight")
+    assert page.evaluate("Reveal.getIndices().h") == place + 1
+
+
 def test_a_question_keeps_its_answer_until_after_the_vote(visit):
     page = open_deck(visit, BOOK_LESSONS[1])
     slide = turn_to(page, ".pl-question")
     expect(slide.locator(".pl-why:visible")).to_have_count(0)
     slide.locator(".pl-option:has(.pl-wrong) summary").first.click()
     expect(slide.locator(".pl-why:visible")).to_contain_text("Not quite")
-    page.keyboard.press("ArrowRight")
+    page.keyboard.press("Space")
     expect(slide.locator(".pl-why:visible")).to_contain_text("Right.")
     page.keyboard.press("ArrowRight")
     expect(slide.locator(".pl-prompt")).to_contain_text("2. ")

@@ -12,6 +12,14 @@ for (const view of document.querySelectorAll(".pl-view")) {
   view.closest(".part").toggleAttribute("data-prevent-swipe");
 }
 
+// Labels that suit a page are small on a wall. In a narrower face they can grow where they stand.
+const LARGER_LABELS = `<style>text {
+  font-family: Arial, Helvetica, "DejaVu Sans Condensed", sans-serif !important; font-size-adjust: .64;
+}</style>`;
+for (const picture of document.querySelectorAll(".pl-panels > img")) {
+  picture.src = picture.src.replace("%3Cdefs%3E", defs => defs + encodeURIComponent(LARGER_LABELS));
+}
+
 // After the vote, the next step opens the right answer.
 for (const question of document.querySelectorAll(".pl-question")) {
   question.closest("section").insertAdjacentHTML("beforeend", '<span class="fragment answer"></span>');
@@ -26,6 +34,8 @@ function showAnswer({ fragment, type }) {
 function fit() {
   const slide = Reveal.getCurrentSlide();
   if (!slide) return;
+  const next = slide.querySelector(".fragment:not(.visible)");
+  for (const frame of slide.querySelectorAll(".pl-frame")) frame.classList.toggle("pl-awaited", frame === next);
   slide.style.fontSize = "";
   const style = getComputedStyle(slide), floor = slide.clientHeight - parseFloat(style.paddingBottom) + 1;
   const spills = part => part.offsetTop + part.offsetHeight > floor
@@ -37,11 +47,15 @@ function fit() {
 // A control keeps the keys that work it. A presenter's clicker still turns the page.
 addEventListener("keydown", event => {
   const { key, target } = event;
-  const works = target.matches("input") ? /^(Arrow|Home|End)/ : /^( |Enter)$/;
+  const works = target.matches("input") ? /^(Arrow|Home|End)/ : target.matches("[open] > *") ? /^Enter$/ : /^( |Enter)$/;
   if (!target.matches(".slides :is(input, button, summary)") || /^(Tab|Shift)$/.test(key)) return;
   if (works.test(key)) event.stopPropagation();
   else target.blur();
 }, true);
+// A choice that was made with the mouse is finished, so the keys go back to turning pages.
+addEventListener("click", ({ detail }) => {
+  if (detail) setTimeout(() => document.querySelector(".slides :focus:not([type=range])")?.blur());
+});
 addEventListener("toggle", fit, true);
 addEventListener("load", fit);
 

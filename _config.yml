@@ -15,7 +15,7 @@ only_build_toc_files: true
 exclude_patterns: [".*", "**/.*"]
 
 execute:
-  execute_notebooks: force  # "auto" would trust the stored outputs, which hold no explorers
+  execute_notebooks: cache  # "auto" would trust the stored outputs, which hold no explorers
   raise_on_error: true
   stderr_output: error
   timeout: 300
@@ -43,7 +43,6 @@ sphinx:
       - sphinx_design
       - sphinx_external_toc
       - sphinx.ext.autodoc
-      - sphinx-mathjax-offline
       - polylearn.book
     mathjax_path: mathjax/tex-chtml.js
     nb_ipywidgets_js: {}

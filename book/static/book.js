@@ -2,6 +2,26 @@ addEventListener("DOMContentLoaded", () => {
   // Most hosts serve a notebook as text, which the browser would show instead of saving.
   for (const link of document.querySelectorAll("a.btn-download-source-button")) link.download = "";
 
+  // The theme leaves a page's contents open, over the section that was chosen from them.
+  for (const menu of document.querySelectorAll("#pst-secondary-sidebar-modal")) {
+    menu.addEventListener("click", ({ target }) => {
+      const link = target.closest("a");
+      if (!link) return;
+      menu.addEventListener("close", () => location.replace(link.href), { once: true });
+      menu.close();
+    });
+  }
+
+  // A search result that names no section opens at the first that has the words, best in its heading.
+  const query = /search\.html\?/.test(document.referrer) && new URL(document.referrer).searchParams.get("q");
+  if (query && !location.hash) {
+    const words = query.toLowerCase().split(/\s+/).map(word => word.replace(/s$/, ""));
+    const [found] = ["article :is(h1, h2, h3)", "article section p"]
+      .flatMap(parts => [...document.querySelectorAll(parts)])
+      .filter(part => words.every(word => part.textContent.toLowerCase().includes(word)));
+    if (found) location.replace(`#${found.closest("section").id}`);
+  }
+
   // A search excerpt quotes the page's own words: no menus, formulas' source, outputs or answers.
   if (typeof Search === "undefined") return;
   Search.htmlToText = (html, anchor) => {

@@ -10,38 +10,47 @@ from docutils import nodes
 from sphinx.addnodes import download_reference, pending_xref
 from sphinx.application import Sphinx
 from sphinx.builders.html import StandaloneHTMLBuilder
+from sphinx.environment import BuildEnvironment
 from sphinx.transforms import SphinxTransform
 from sphinx.transforms.post_transforms import SphinxPostTransform
 from sphinx.util import logging
 
 from polylearn.book.packing import PACKAGE
+from polylearn.book.solutions import is_assignment
 
 LINKED = "polylearn_sources"  # in a page's metadata
 
 
 class LinkToSourcePages(SphinxTransform):
-    """``../polylearn/ridge.py`` leads to a page that shows the file, and not to a download."""
+    """``../polylearn/ridge.py`` leads to a page that shows the file, and not to a download.
+
+    A link to an assignment keeps only its words, wherever the file is.
+    """
 
     default_priority = 800  # Sphinx collects the downloads at 880.
 
     def apply(self, **_: Any) -> None:
-        if not isinstance(self.app.builder, StandaloneHTMLBuilder):
-            return
         page = self.env.docname
         for link in list(self.document.findall(download_reference)):
-            path = Path(self.env.relfn2path(link["reftarget"], page)[0])
-            if path.suffix == ".py" and path.parts[0] == PACKAGE.name:
+            path, absolute = map(Path, self.env.relfn2path(link["reftarget"], page))
+            ours = path.suffix == ".py" and path.parts[0] == PACKAGE.name
+            if is_assignment(absolute):
+                link.replace_self(link.children)
+            elif ours and isinstance(self.app.builder, StandaloneHTMLBuilder):
                 self.env.metadata[page].setdefault(LINKED, []).append(path)
                 address = self.app.builder.get_relative_uri(page, _page_of(path))
                 link.replace_self(nodes.reference("", "", *link[0], refuri=address, internal=True))
+
+
+def linked_sources(env: BuildEnvironment) -> set[Path]:
+    return {path for about in env.metadata.values() for path in about.get(LINKED, [])}
 
 
 def remaining_source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     """viewcode shows only files in which the reference documents a name. These are the rest."""
     assert isinstance(app.builder, StandaloneHTMLBuilder)
     files = {path.relative_to(PACKAGE.parent): path for path in PACKAGE.glob("[!_]*.py")}
-    for about in app.env.metadata.values():
-        files |= {name: app.srcdir / name for name in about.get(LINKED, [])}
+    files |= {name: app.srcdir / name for name in linked_sources(app.env)}
     for name, path in files.items():
         page = _page_of(name)
         if not Path(app.builder.get_outfilename(page)).exists():
@@ -51,9 +60,13 @@ def remaining_source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], s
             yield page, {"title": title, "body": body}, "page.html"
 
 
-def drop_links_back(_: Sphinx, page: str, __: str, context: dict[str, Any], ___: Any) -> None:
-    """viewcode's "[docs]" links interrupt the code, and miss any name that is not re-exported."""
-    if page.startswith("_modules/"):
+def tidy_source_pages(app: Sphinx, page: str, _: str, context: dict[str, Any], __: Any) -> None:
+    if page == "_modules/index":  # viewcode also lists modules that have no source to show.
+        for item, name in re.findall(r'(<li><a href="(.*?)">.*</li>)', context["body"]):
+            if not Path(app.outdir, "_modules", name).exists():
+                context["body"] = context["body"].replace(item, "")
+    elif page.startswith("_modules/"):
+        # The "[docs]" links interrupt the code, and miss any name that is not re-exported.
         context["body"] = re.sub(r'\n<a class="viewcode-back".*?</a>\n', "", context["body"])
 
 

@@ -1,19 +1,29 @@
-"""Running the lessons for the book, so that nothing of an earlier build is ever published."""
+"""Running the lessons for the book."""
 
+import json
+import logging
 import os
-import shutil
+from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from docutils import nodes
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
+from myst_nb.core.execute import create_client
+from myst_nb.core.read import create_nb_reader
+from nbformat import NotebookNode
 from sphinx.application import Sphinx
-from sphinx.environment import BuildEnvironment
 from sphinx.errors import ConfigError
+from sphinx.util.display import status_iterator
 
 from polylearn._support.kernels import encryption
-from polylearn.book.slides import DECK
 from polylearn.web import BOOK_VARIABLE, NO_SOLUTIONS_VARIABLE
+
+MOST_KERNELS = 8  # Each takes a few hundred megabytes.
+# Whatever goes wrong ahead of time goes wrong again when Sphinx reads the page, and is told then.
+UNHEARD: Any = logging.LoggerAdapter(logging.Logger(__name__, logging.CRITICAL))
 
 
 class EncryptingProvisioner(LocalProvisioner):
@@ -34,6 +44,40 @@ def tell_kernels(app: Sphinx) -> None:
     os.environ[NO_SOLUTIONS_VARIABLE] = "" if shown else "1"
     # pyproject.toml gives the provisioner this name.
     os.environ.setdefault("JUPYTER_DEFAULT_PROVISIONER_NAME", "polylearn-book")
+    os.environ.setdefault("OMP_NUM_THREADS", "1")  # The other cores have kernels of their own.
+
+
+def read(env: Any, page: str) -> NotebookNode | None:
+    """The page as a notebook, if it is one."""
+    path = str(env.doc2path(page))
+    with suppress(Exception):
+        text = Path(path).read_text(encoding="utf-8-sig")
+        if reader := create_nb_reader(path, env.myst_config, env.mystnb_config, text):
+            return reader.read(text)
+    return None
+
+
+def without_prose(notebook: NotebookNode) -> str:
+    """All of a notebook that bears on a run, or that MyST-NB takes from a cached one."""
+    code = [(cell.source, cell.metadata) for cell in notebook.cells if cell.cell_type == "code"]
+    about = {key: value for key, value in notebook.metadata.items() if key != "source_map"}
+    return json.dumps([code, about], ensure_ascii=False, default=str)
+
+
+def side_by_side(env: Any, runs: Mapping[str, tuple[NotebookNode, Path]]) -> None:
+    """Run each page's notebook into its cache. Sphinx would run them one after another."""
+
+    def run(page: str) -> str:
+        notebook, cache = runs[page]
+        with suppress(Exception):
+            own = notebook.metadata.get("mystnb", {})
+            settings = env.mystnb_config.copy(**own | {"execution_cache_path": str(cache)})
+            if settings.execution_mode == "cache":
+                create_client(notebook, str(env.doc2path(page)), settings, UNHEARD).start_client()
+        return page
+
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, MOST_KERNELS)) as pool:
+        list(status_iterator(pool.map(run, runs), "running lessons... ", "purple", len(runs)))
 
 
 def join_printed_text(_: Sphinx, doctree: nodes.document) -> None:
@@ -44,20 +88,3 @@ def join_printed_text(_: Sphinx, doctree: nodes.document) -> None:
             before.rawsource += chunk.rawsource
             before[:] = [nodes.Text(before.rawsource)]
             chunk.parent.remove(chunk)
-
-
-def every_page(_: Sphinx, env: BuildEnvironment, *changes: set[str]) -> set[str]:
-    """A page depends on the package and on data files, where Sphinx would not see a change."""
-    return env.found_docs
-
-
-def remove_earlier_build(app: Sphinx, _: BuildEnvironment) -> None:
-    """Sphinx leaves a dropped lesson's page and files behind, solutions and all."""
-    # Every page that was ever built here left a copy of its source.
-    sources = Path(app.outdir, "_sources")
-    for source in sources.rglob("*.*"):
-        for suffix in (".html", DECK):
-            (app.outdir / source.relative_to(sources)).with_suffix(suffix).unlink(missing_ok=True)
-    for folder in ("_sources", "_downloads", "_images", "_modules"):
-        shutil.rmtree(app.outdir / folder, ignore_errors=True)
-    (app.outdir / "searchindex.js").unlink(missing_ok=True)  # It keeps every word it ever held.

@@ -1,6 +1,7 @@
-"""With ``polylearn_solutions: false``, publishing a notebook without the solutions in it."""
+"""What a book leaves out: assignments always, and solutions if ``polylearn_solutions: false``."""
 
 import json
+import re
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +12,16 @@ from sphinx.util import logging
 
 from polylearn.book.withholding import without_solutions
 from polylearn.web import solutions_shown
+
+MAKES_AN_ASSIGNMENT = re.compile(
+    rb"polylearn.*classroom.*(?<!class )\bAssignment(\(| as )", re.DOTALL
+)
+
+
+def is_assignment(path: Path) -> bool:
+    """Whether this is a homework's source, which holds its solutions."""
+    is_code = path.suffix == ".py" and path.is_file()
+    return is_code and bool(MAKES_AN_ASSIGNMENT.search(path.read_bytes()))
 
 
 def published(path: Path) -> dict[str, Any]:

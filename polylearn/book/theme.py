@@ -7,6 +7,7 @@ from typing import Any
 
 from sphinx.application import Sphinx
 from sphinx.config import Config
+from sphinx.errors import ConfigError
 
 
 def follow_the_settings(_: Sphinx, config: Config) -> None:
@@ -20,11 +21,27 @@ def follow_the_settings(_: Sphinx, config: Config) -> None:
             options["repository_url"] = f"https://github.com/{os.environ['GITHUB_REPOSITORY']}"
     address = options.get("repository_url")
     options["use_repository_button"] = bool(address)
+    if address and not re.match(r"https?://[^/]+/.", address):
+        raise ConfigError(f"repository.url is {address!r}. Give its web address, with https://.")
+    if address and not _on_a_known_host(address):
+        # The theme insists on a name. Its links and launch buttons need only the address.
+        options.setdefault("repository_provider", "github")
     words = "the course's repository"
     config.myst_substitutions = config.myst_substitutions | {
         "title": re.sub(r"([\\`*_<>&$\[\]])", r"\\\1", config.html_title),  # text, not Markdown
         "repository": f"[{words}]({address})" if address else words,
     }
+
+
+def _on_a_known_host(address: str) -> bool:
+    return bool(re.search("github|gitlab|bitbucket", address.strip("/").rsplit("/", 2)[0].lower()))
+
+
+def mark_any_host(_: Sphinx, __: str, ___: str, context: dict[str, Any], ____: Any) -> None:
+    """A repository elsewhere gets git's own icon."""
+    for button in context.get("header_buttons", []):
+        if button["label"] == "source-repository-button" and not _on_a_known_host(button["url"]):
+            button["icon"] = "fab fa-git-alt"
 
 
 def follow_the_contents(_: Sphinx, config: Config) -> None:

@@ -185,14 +185,31 @@ def test_a_changed_title_is_followed_everywhere(editions):
         assert [part for part in parts if TITLE not in page.select_one(part).text] == [], name
 
 
-def test_a_rebuild_runs_a_lesson_whose_data_alone_has_changed(tmp_path):
+def test_a_cell_that_fails_stops_the_build_and_is_shown(tmp_path):
     folder = new_course(tmp_path)
-    (folder / "rows.csv").touch()
     write_lesson(folder / "rows.ipynb", "# Rows", "open('rows.csv').close()")
-    assert rebuild(folder, ["rows"]).returncode == 0
-    (folder / "rows.csv").unlink()
-    run = build(folder, folder)
+    run = rebuild(folder, ["rows"])
     assert run.returncode != 0 and "CellExecutionError" in run.stdout and "rows.csv" in run.stdout
+
+
+def test_no_assignment_is_published_from_any_host(tmp_path):
+    folder, secret = new_course(tmp_path), "def draw(rng"
+    shipped = "polylearn/classroom/assignments/holdouts.py"
+    for name in [shipped, "homework.py"]:
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        shutil.copy(ROOT / shipped, folder / name)
+    assert secret in text_of(folder / shipped)
+    prose = f"# Week 2\n[Ours]({shipped}) and {{download}}`mine <homework.py>`."
+    write_lesson(folder / "week.ipynb", prose, "import homework")
+    address = "https://git.example.edu/teacher/course"
+    run = rebuild(folder, ["week"], url=address)
+    assert run.returncode == 0, run.stdout
+    html = folder / "_build" / "html"
+    assert holding(html, secret) == holding(html, "legval2d") == []
+    page = BeautifulSoup(text_of(html / "week.html"), "html.parser")
+    assert "Ours and mine." in page.article.text
+    assert page.select(f'a[href="{address}"] .fa-git-alt')
+    assert page.select('a[href^="https://binder.example/v2/git/https"]')
 
 
 def test_text_that_arrives_in_chunks_is_shown_as_it_was_printed(tmp_path):

@@ -11,7 +11,10 @@ import pytest
 from bs4 import BeautifulSoup
 
 from polylearn import datasets
+from polylearn.book.solutions import is_assignment
+from polylearn.classroom.source import SHIPPED
 from tests.book.site import BOOK_LESSONS, CONFIG, PAGES
+from tests.book.test_adapting import holding
 from tests.course.lessons import ROOT
 
 pytestmark = pytest.mark.slow
@@ -22,7 +25,7 @@ def parsed(path):
     return BeautifulSoup(path.read_text(encoding="utf-8"), "html.parser")
 
 
-@pytest.mark.parametrize("name", [*PAGES, "_modules/polylearn/holdout", "_modules/polylearn/terms"])
+@pytest.mark.parametrize("name", [*PAGES, "_modules/index", "_modules/polylearn/terms"])
 def test_internal_links_resolve(html, name):
     page = html / f"{name}.html"
     links = [urlsplit(a["href"]) for a in parsed(page).select("a[href]")]
@@ -67,6 +70,23 @@ def test_every_subject_file_has_a_page_that_shows_it_and_none_is_a_download(html
         code = page.select_one("article pre").text
         assert code.split() == path.read_text(encoding="utf-8").split()
     assert not list(html.glob("_downloads/**/*.py"))
+
+
+@pytest.mark.parametrize("source", SHIPPED.values(), ids=list(SHIPPED))
+def test_no_assignments_source_is_in_any_page_archive_or_index(html, source):
+    assert is_assignment(source)
+    # Highlighting cuts a line into pieces, but leaves a docstring whole.
+    assert holding(html, source.read_text(encoding="utf-8").splitlines()[0].strip('"')) == []
+    assert not list(html.rglob("assignments"))
+
+
+def test_the_book_carries_its_licences_and_suits_github_pages(html):
+    for name, words in {
+        "LICENSE.txt": "Tecator",
+        "_static/mathjax/LICENSE.txt": "Apache License",
+        ".nojekyll": "",
+    }.items():
+        assert words in (html / name).read_text(encoding="utf-8")
 
 
 def test_a_lessons_data_can_be_downloaded(html):

@@ -187,22 +187,32 @@ def test_the_address_of_the_book_leads_to_its_front_page(visit, address):
     expect(page.locator(".pl-explorer")).to_be_visible()
 
 
-def test_search_finds_a_term_and_quotes_only_the_lessons_words(visit):
+@pytest.mark.parametrize(("words", "term"), [("leakage", "Leakage"), ("residuals", "Residual")])
+def test_a_search_opens_the_glossary_at_its_term(visit, words, term):
     page = visit("search")
-    page.locator("main").get_by_role("searchbox").fill("leakage")
+    page.locator("main").get_by_role("searchbox").fill(words)
     page.keyboard.press("Enter")
-    expect(page.locator("#search-results a[href*=glossary]").first).to_be_visible()
+    page.locator("#search-results a[href*=glossary]").first.click()
+    page.wait_for_url("**/glossary.html*")
+    page.evaluate("async () => { await MathJax.startup.promise; }")
+    expect(page.locator(f"#{term.lower()} > h2")).to_be_in_viewport()
 
+
+def test_search_quotes_only_the_lessons_words(visit):
+    page = visit("search")
     path = f"{FIRST}.html"
     words = page.evaluate("async at => Search.htmlToText(await (await fetch(at)).text())", path)
     assert "Check your understanding" in words
     assert [w for w in ["Contents", ".ipynb .pdf", "Not quite", "Hint 1 of"] if w in words] == []
 
 
-def test_a_pages_contents_open_on_a_laptop(visit):
-    page = visit(FIRST, viewport=LAPTOP)
+@pytest.mark.parametrize("screen", [LAPTOP, PHONE], ids=str)
+def test_a_pages_contents_lead_to_a_section_and_close(visit, screen):
+    page = visit(FIRST, viewport=screen)
     page.locator(".secondary-toggle:visible").click()
     page.locator(".page-toc").get_by_role("link", name="Explorers").click()
+    expect(page.locator("dialog[open]")).to_have_count(0)
+    page.evaluate(SETTLE)
     expect(page.get_by_role("heading", name="Explorers")).to_be_in_viewport()
 
 
@@ -217,6 +227,22 @@ def test_inline_maths_sits_on_the_line(visit):
     assert abs(rise) < 2
 
 
+def test_all_that_a_formula_or_its_menu_can_ask_for_is_published(visit):
+    page = visit("lessons/01-scoring")
+    page.evaluate(r"async () => { await MathJax.tex2chtmlPromise('\\boldsymbol{w}'); }")
+    for name, value in [("explorer", True), ("braille", True), ("renderer", "SVG")]:
+        page.evaluate(
+            """async ([name, value]) => {
+                const { menu } = MathJax.startup.document;
+                menu.menu.pool.lookup(name).setValue(value);
+                await menu.loadingPromise;
+            }""",
+            [name, value],
+        )
+        page.wait_for_load_state("networkidle")
+    expect(page.locator("mjx-container > svg").first).to_be_attached()
+
+
 def test_the_menu_opens_on_a_phone(visit):
     page = visit(FIRST, viewport=PHONE)
     page.locator(".primary-toggle:visible").click()
@@ -226,7 +252,10 @@ def test_the_menu_opens_on_a_phone(visit):
 
 def test_the_download_button_saves_the_notebook(visit):
     page = visit(FIRST)
-    page.get_by_label("Download this page").click()
+    button = page.get_by_label("Download this page")
+    button.press("Shift")
+    expect(button).to_have_css("outline-style", "solid")
+    button.click()
     with page.expect_download() as saving:
         page.get_by_role("link", name=".ipynb").click()
     assert saving.value.suggested_filename == BOOK_LESSONS[0].name

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 from polylearn.book.fetching import fingerprint
+from polylearn.book.solutions import is_assignment
 
 PACKAGE = Path(__file__).parents[1]
 NOT_FOR_THE_PAGE = (
@@ -40,7 +41,8 @@ def files_named(text: str, folder: Path) -> list[Path]:
     texts = [text]
     for each in texts:
         named |= set(_data_named(each, folder))
-        modules = set(_modules_imported(each, folder)) - named
+        modules = {path for path in _modules_imported(each, folder) if not is_assignment(path)}
+        modules -= named
         named |= modules
         texts += [path.read_text(encoding="utf-8", errors="replace") for path in modules]
     return sorted(named)

@@ -83,10 +83,7 @@ class Rebuilds:
             sorted((page, str(title)) for page, title in env.titles.items()),
             sorted(env.domaindata["std"]["labels"].items()),
             sorted(links.linked_sources(env)),
-            sorted(
-                (page, cells.tasks(about.get(live.CELLS, [])))
-                for page, about in env.metadata.items()
-            ),
+            [_progress(env.metadata[page].get(live.CELLS, [])) for page in sorted(env.found_docs)],
         )
         _remove_unused_files(app, env)
         if self.now["shared"] != self.last.get("shared"):
@@ -105,6 +102,11 @@ class Rebuilds:
 
 def _digest(*parts: object) -> str:
     return fingerprint(repr(parts).encode())
+
+
+def _progress(listed: list[cells.Listed]) -> object:
+    """What every page is told of a lesson, to show the reader's progress in it."""
+    return cells.tasks(listed), [cell["formerly"] for cell in listed if cell["formerly"]]
 
 
 def _surroundings(app: Sphinx) -> tuple[str, list[Path]]:

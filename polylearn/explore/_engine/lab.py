@@ -1,6 +1,7 @@
 """An explorer in JupyterLab: ipywidgets controls, and frames computed on demand."""
 
 import atexit
+import sys
 from typing import Any
 
 import ipywidgets as widgets
@@ -11,8 +12,9 @@ from polylearn.explore._engine.controls import PLAY_INTERVAL_MS, Control, Slider
 from polylearn.explore._engine.declaration import Declaration
 from polylearn.web import ROOT_CLASSES, asset
 
-# Colab has ipywidgets 7 loaded from the start. Explorers then take the form they have in the book.
-USABLE = int(widgets.__version__.partition(".")[0]) >= 8
+# Colab's page knows only ipywidgets 7, even once pip has installed 8 behind it. Where widgets are
+# not usable, explorers take the form that they have in the book.
+USABLE = int(widgets.__version__.partition(".")[0]) >= 8 and "google.colab" not in sys.modules
 ASLEEP = (
     "<b>This is asleep</b>, because Python has stopped since the cell last ran. "
     "To wake it, choose <b>Kernel ▸ Restart Kernel and Run All Cells</b>. "
@@ -33,8 +35,8 @@ def show(live: Any, description: str) -> None:
     """Display a widget, under a notice that appears only once the widget has lost its kernel."""
     if not USABLE:
         raise ImportError(
-            f"This needs ipywidgets 8, but {widgets.__version__} is loaded. Use JupyterLab, "
-            "or upgrade ipywidgets and restart the kernel."
+            "This needs ipywidgets 8, which Colab cannot show. Use JupyterLab, and if you are "
+            "there already, upgrade ipywidgets and restart the kernel."
         )
     notice = f'{asset("lab.css")}{asset("lab.js")}<div class="pl-asleep" hidden>{ASLEEP}</div>'
     display({"text/html": notice}, raw=True)

@@ -7,9 +7,9 @@ from textwrap import fill
 from polylearn._support.files import write_whole
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study
-from polylearn.study.form import in_form_words
-from polylearn.study.predictions import predictions_csv
+from polylearn.study.form import in_form_words, predictions_csv
 from polylearn.study.report import CHECK, RESULT, Headline
+from polylearn.study.study import method_of
 
 READING = ("sheet", "decimal", "separator", "encoding", "header", "missing", "skip_lines", "totals")
 ADVICE = {
@@ -25,6 +25,12 @@ ADVICE = {
     "target": "Name another with --target.",
     "groups": "Leave out --groups or --time.",
     "time": "Name another with --time.",
+}
+# The file to predict is read on its own evidence, so it has options of its own.
+NEW_READING = ("sheet", "decimal", "encoding")
+NEW_ADVICE = {
+    **dict.fromkeys(ADVICE, "Save the file to predict as a plain table."),
+    **{name: ADVICE[name].replace(f"--{name}", f"--predict-{name}") for name in NEW_READING},
 }
 
 
@@ -56,6 +62,8 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("--no-codes", dest="missing", action="store_const", const=False, help="take -999 as real")
     add("--skip-lines", nargs="+", type=int, metavar="LINE", help="lines to ignore")
     add("--totals", choices=["skip", "keep"], help="rows that may sum up other rows")
+    for name in NEW_READING:
+        add(f"--predict-{name}", metavar=name.upper(), help=f"as --{name}, for the file to predict")
 
 
 def run(given: Namespace) -> None:
@@ -75,20 +83,23 @@ def run(given: Namespace) -> None:
             seed=given.seed,
             **reading,
         )
-        report = ModelReport(study)
-        print(study, end="\n\n")
-        headlines = [block for block in report.sections[RESULT] if isinstance(block, Headline)]
-        shown = study.data.found.questions.values()
-        for paragraph in headlines + [q for q in report.sections.get(CHECK, []) if q not in shown]:
-            print(fill(paragraph, 88), end="\n\n")
-        _write(given, given.file, "report.html", report.page().encode())
-        if given.predict:
-            rows = study.data.inputs.open(given.predict)
-            _write(
-                given, given.predict, "predictions.csv", predictions_csv(study, rows, given.level)
-            )
-            if unusual := sum(map(bool, study.cautions(rows))):
-                print(f"Unlike the rows fitted: {unusual:,} of its {len(rows):,}. See its notes.")
+    print(study, end="\n\n", flush=True)  # with any suspects, before the test is spent
+    report, method = ModelReport(study), method_of(study)
+    headlines = [block for block in report.sections[RESULT] if isinstance(block, Headline)]
+    shown = method.data.remarks.to_check()
+    for paragraph in headlines + [q for q in report.sections.get(CHECK, []) if q not in shown]:
+        print(fill(paragraph, 88), end="\n\n")
+    _write(given, given.file, "report.html", report.page().encode())
+    if given.predict:
+        reading = {name: getattr(given, f"predict_{name}") for name in NEW_READING}
+        with in_form_words(NEW_ADVICE):
+            rows = method.data.inputs.open(given.predict, **reading)
+            predictions = predictions_csv(study, rows, given.level)
+        _write(given, given.predict, "predictions.csv", predictions)
+        if unusual := sum(map(bool, study.cautions(rows))):
+            print(f"Unlike the rows fitted: {unusual:,} of its {len(rows):,}. See its notes.")
+        if doubt := method.intervals.doubt(given.level):
+            print(f"For the intervals, {doubt}.")
 
 
 def _write(given: Namespace, source: Path, kind: str, content: bytes) -> None:

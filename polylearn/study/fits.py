@@ -1,141 +1,121 @@
-"""Fit many recipes to the same rows. They share one table of terms, and every λ one solution."""
+"""Fit many recipes to the same rows. They share one table of features, and its overlaps."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import groupby
 
 import numpy as np
 
-from polylearn._support.arrays import Flags, Indices, Matrix, Vector
+from polylearn._numerics.overlaps import Overlaps
+from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn.lasso import Lasso
 from polylearn.path import coefficient_path
-from polylearn.study.gram import gram
-from polylearn.study.logs import Log
-from polylearn.study.recipe import Recipe, Shape
+from polylearn.ridge import ridge_weights
+from polylearn.study._columns.inputs import Inputs
+from polylearn.study._columns.numbers import POSITIVE, Log
+from polylearn.study.candidates import MEAN, Recipe, Shape
 from polylearn.study.terms import Terms
 
 ROWS_FOR_A_MEAN = 10_000
-ROUNDS = 4
+ROUNDS = 4  # of turns between the features and the crowded columns, after which little moves
+# How far past the highest target an undone log may grow unchecked, so that one wild input cannot
+# explode. A power law needs no check, as its inputs are logged too.
+HEADROOM_OF_CURVES, HEADROOM_OF_LINES, UNCHECKED = 2, 10, 1e30
 
 
 @dataclass(eq=False)
 class Fit:
-    """One shape fitted to the target or its log: for each λ, ``weights`` for the terms ``used``."""
+    """One shape fitted to the target or its log: a column of ``weights`` for each λ."""
 
     intercept: float
-    used: Indices
+    used: Indices  # which of the features
     weights: Matrix
     offsets: dict[int, Vector]  # for each crowded column, what each of its categories adds
     log: Log | None
+    headroom: float
     stretch: Vector | float = 1.0
 
-    def predict(self, Z: Matrix, X: Matrix) -> Matrix:
-        fitted: Matrix = _columns(Z, self.used) @ self.weights + self.intercept
+    def predict(self, Z: Matrix, X: Matrix, freely: bool = False) -> Matrix:
+        features = Z if len(self.used) == Z.shape[1] else Z[:, self.used]
+        fitted: Matrix = features @ self.weights + self.intercept
         for column, offsets in self.offsets.items():
             # An unseen category is -1 or past the end, and either way takes the last offset, 0.
             fitted += offsets[np.minimum(X[:, column].astype(np.intp), len(offsets) - 1), None]
-        return self.log.undo(fitted) * self.stretch - self.log.shift if self.log else fitted
+        if self.log is None:
+            return fitted
+        undone = self.log.undo(fitted, UNCHECKED if freely else self.headroom)
+        return np.asarray(undone * self.stretch - self.log.shift)
 
 
 class Fits:
-    """The ``recipes``, which must agree on whether to log the inputs, fitted to X and y."""
+    """The ``recipes``, which must log the same inputs, fitted to X and y."""
 
-    def __init__(self, recipes: Sequence[Recipe], X: Matrix, y: Vector, is_category: Flags) -> None:
-        shapes = list(dict.fromkeys(recipe.shape for recipe in recipes))
-        self.terms = Terms(X, y, is_category, shapes, recipes[0].log_inputs)
+    def __init__(self, recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> None:
+        X, logs = np.asfortranarray(X), recipes[0].log_inputs
+        self.terms = Terms(inputs, X, y, [recipe.shape for recipe in recipes], logs)
         Z = self.terms(X)
-        self.centre = Z.mean(axis=0)
+        self.centre, self.limits = Z.mean(axis=0), limits(y)
         Z -= self.centre
-        self.floor = 0.0 if y.min() >= 0 else -np.inf
-        self.ceiling = 1.0 if np.isin(y, (0, 1)).all() else np.inf
+        overlaps, log = Overlaps(Z, self.centre, self.terms.sparse(X)), Log(y)
+        sample = slice(None, None, 1 + len(y) // ROWS_FOR_A_MEAN)
+        sampled = np.asfortranarray(Z[sample]), X[sample]
 
-        step = 1 + len(y) // ROWS_FOR_A_MEAN
-        sample = np.asfortranarray(Z[::step]), X[::step]
-        solver, log, self.fits = _Solver(Z, self.centre, X, self.terms), Log(y), []
-        targets = {each: log(y) if each else y for each in {r.log_target for r in recipes}}
-        products = {each: (target - target.mean()) @ Z for each, target in targets.items()}
+        self.each: list[Fit] = []
         for (shape, log_target), same in groupby(recipes, lambda r: (r.shape, r.log_target)):
-            target, lams = targets[log_target], np.array([recipe.lam for recipe in same])
-            solved = solver.solve(shape, target - target.mean(), products[log_target], lams)
-            fit = Fit(target.mean(), self.terms.of(shape), *solved, log if log_target else None)
+            target, lams = log(y) if log_target else y, np.array([recipe.lam for recipe in same])
+            used, crowded = self.terms.of(shape), [] if shape == MEAN else self.terms.crowded
+            rest, offsets = _take_turns(overlaps, used, X, crowded, target - target.mean())
+            weights = _weights(overlaps, used, shape, rest, lams)
+            headroom = HEADROOM_OF_CURVES if shape.degree > 1 else HEADROOM_OF_LINES
+            undoing = log if log_target else None, UNCHECKED if logs == POSITIVE else headroom
+            fit = Fit(target.mean(), used, weights, offsets, *undoing)
             if log_target:
                 # Undoing a log gives a typical value, which is below the mean. Scale it back up.
-                low = fit.predict(*sample) + log.shift
-                fit.stretch = np.mean(y[::step] + log.shift) / low.mean(axis=0)
-            self.fits.append(fit)
+                low = fit.predict(*sampled) + log.shift
+                fit.stretch = np.mean(y[sample] + log.shift) / low.mean(axis=0)
+            self.each.append(fit)
 
-    def predict(self, X: Matrix) -> Matrix:
-        """A column of predictions for each recipe."""
-        Z = self.terms(X)
+    def at(self, X: Matrix, freely: bool = False) -> Matrix:
+        """A column of predictions for each recipe. ``freely`` lets curves bend on unchecked."""
+        Z = self.terms(X, freely)
         Z -= self.centre
-        return np.hstack([fit.predict(Z, X) for fit in self.fits]).clip(self.floor, self.ceiling)
+        return np.hstack([fit.predict(Z, X, freely) for fit in self.each]).clip(*self.limits)
 
 
-class _Solver:
-    """The weights for centred terms Z and any centred target y, given their ``products``, Zᵀy."""
+def limits(y: Vector) -> tuple[float, float]:
+    """Where predictions stop: at 0 if no target is below it, and at 1 if each is 0 or 1."""
+    return 0.0 if y.min() >= 0 else -np.inf, 1.0 if np.isin(y, (0, 1)).all() else np.inf
 
-    def __init__(self, Z: Matrix, centre: Vector, X: Matrix, terms: Terms) -> None:
-        self.Z, self.centre, self.X, self.terms = Z, centre, X, terms
-        self.crowded = {j: X[:, j].astype(np.intp) for j in terms.crowded}
-        self._axes: dict[bytes, tuple[Matrix, Vector]] = {}
 
-    def solve(
-        self, shape: Shape, y: Vector, products: Vector, lams: Vector
-    ) -> tuple[Matrix, dict[int, Vector]]:
-        used = self.terms.of(shape)
-        # A column with thousands of categories cannot have a term for each. Take turns instead:
-        # fit the terms, then move each category by the mean of what they leave over.
-        offsets: dict[int, Vector] = {}
-        for _ in range(ROUNDS if self.crowded and shape.degree else 0):
-            fitted = _columns(self.Z, used) @ self._ridge(used, products, np.ones(1))[:, 0]
-            for j, categories in self.crowded.items():
-                y = y + offsets[j][categories] if j in offsets else y
-                offsets[j] = shrunken_means(categories, y - fitted)
-                y = y - offsets[j][categories]
-            products = y @ self.Z
-        if not (shape.lasso and len(used) and y.any()):
-            return self._ridge(used, products, lams), offsets
+def _weights(overlaps: Overlaps, used: Indices, shape: Shape, y: Vector, lams: Vector) -> Matrix:
+    Z = overlaps.Z
+    if shape.lasso and y.any():
         # The lasso's λ is for a target of spread 1, so that one grid suits y and its log.
-        path = coefficient_path(Lasso(standardize=False), self.Z[:, used], y / y.std(), lams)
-        return y.std() * path.weights.T, offsets
-
-    def _ridge(self, used: Indices, products: Vector, lams: Vector) -> Matrix:
-        """Solve (ZᵀZ + λI) w = Zᵀy. Along each axis of the terms used, that is one division."""
-        rows, terms = self.Z.shape
-        is_once = len(lams) == 1 and not self.crowded and len(used) == terms <= rows
-        if is_once and lams[0] > 1e-8 * self._gram.trace():  # λ clear of rounding needs no axes
-            return np.linalg.solve(self._gram + lams[0] * np.eye(len(used)), products[:, None])
-        if used.tobytes() not in self._axes:
-            self._axes[used.tobytes()] = self._principal_axes(used)
-        axes, strengths = self._axes[used.tobytes()]
-        weights: Matrix = axes @ ((products[used] @ axes)[:, None] / (strengths[:, None] + lams))
-        return weights
-
-    def _principal_axes(self, used: Indices) -> tuple[Matrix, Vector]:
-        rows, terms = self.Z.shape
-        if terms <= rows:
-            return _strong_axes(self._gram[np.ix_(used, used)])
-        Z = self.Z[:, used]
-        if len(used) <= rows:
-            return _strong_axes(Z.T @ Z)
-        axes, strengths = _strong_axes(Z @ Z.T)  # the smaller matrix has the same strengths
-        return Z.T @ axes / np.sqrt(strengths), strengths
-
-    @cached_property
-    def _gram(self) -> Matrix:
-        return gram(self.Z, self.centre, self.terms.listed, self.X)
+        path = coefficient_path(Lasso(standardize=False), Z[:, used], y / y.std(), lams)
+        return np.asarray(y.std() * path.weights.T)
+    if len(lams) == 1 and 0 < len(used) <= len(Z):
+        return ridge_weights(*overlaps.condensed(used, y), lams[0])[:, None]
+    return overlaps.ridge_grid(used, y @ Z, lams)  # for many λ, or more features than rows
 
 
-def _columns(Z: Matrix, used: Indices) -> Matrix:
-    return Z if len(used) == Z.shape[1] else Z[:, used]  # no copy if all are used
+def _take_turns(
+    overlaps: Overlaps, used: Indices, X: Matrix, crowded: list[int], y: Vector
+) -> tuple[Vector, dict[int, Vector]]:
+    """What is left of y after each crowded column's offsets, and those offsets.
 
-
-def _strong_axes(square: Matrix) -> tuple[Matrix, Vector]:
-    """Its eigenvectors and eigenvalues, less those that are only rounding."""
-    strengths, axes = np.linalg.eigh(square)
-    strong = strengths > 1e-13 * strengths.max(initial=0)
-    return axes[:, strong], strengths[strong]
+    Thousands of categories cannot have a feature each. So fit the features, move each category by
+    the mean of its residuals, and repeat.
+    """
+    offsets: dict[int, Vector] = {}
+    weights = np.zeros(overlaps.Z.shape[1])
+    for _ in range(ROUNDS if crowded else 0):
+        weights[used] = overlaps.ridge_grid(used, y @ overlaps.Z, np.ones(1))[:, 0]
+        for j in crowded:
+            categories = X[:, j].astype(np.intp)
+            y = y + offsets[j][categories] if j in offsets else y
+            offsets[j] = shrunken_means(categories, y - overlaps.Z @ weights)
+            y = y - offsets[j][categories]
+    return y, offsets
 
 
 def shrunken_means(categories: Indices, residuals: Vector) -> Vector:

@@ -1,17 +1,22 @@
-"""A study from the fields of a form, with errors that speak of those fields."""
+"""For those who write no code: a study from the fields of a form, and predictions as a file."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import Any
 
-from polylearn.datasets.reader import ReadError, list_sheets
-from polylearn.study.names import words
-from polylearn.study.predictions import predictions_csv as predictions_csv
-from polylearn.study.screening import screen
-from polylearn.study.series import is_about_time
-from polylearn.study.source import open_source
-from polylearn.study.study import Study
+import numpy as np
 
+from polylearn._support.arrays import Data
+from polylearn._support.spreadsheets import csv_bytes, inert
+from polylearn.datasets.reader import ReadError, list_sheets
+from polylearn.datasets.reader.identifiers import words
+from polylearn.datasets.reader.spelling import is_number
+from polylearn.study._columns.screening import screen
+from polylearn.study._columns.series import is_about_time
+from polylearn.study._columns.source import open_source
+from polylearn.study.study import Study, method_of
+
+ADDED = ("predicted", "low", "high", "note")
 RETESTED = "You have tested on this file before. If that guided this choice, the score flatters it."
 TIDY = "Save the table with its names in the first row, and only data below."
 ADVICE = {
@@ -47,7 +52,7 @@ def describe(
                 break
         else:
             raise ValueError("No column holds numbers, so there is nothing to predict.")
-    inputs = screen(source, source.columns, (), (), guess_codes=False).inputs
+    inputs, _ = screen(source, source.columns, (), (), guess_codes=False)
     amounts = [e.name for e in inputs if e.name in targets and not (e.levels or is_about_time(e))]
     varied = [name for name in amounts if len(set(source[name].present)) > 2]
     unlogged = [name for name in varied if not {"log", "ln"} & set(words(name))]
@@ -92,7 +97,32 @@ def study_from(
 def predictions_from(study: Study, content: bytes, sheet: str | None, decimal: str | None) -> bytes:
     """The predictions for a file of new rows, as a CSV file."""
     with in_form_words(ADVICE | {"sheet": "Pick one under Sheet to predict."}):
+        try:  # the mark that was picked for the table counts only where this file leaves doubt
+            return predictions_csv(study, content, sheet=sheet)
+        except ReadError as error:
+            if error.setting != "decimal" or not decimal:
+                raise
         return predictions_csv(study, content, sheet=sheet, decimal=decimal)
+
+
+def predictions_csv(study: Study, rows: Data, level: float = 0.9, **reading: Any) -> bytes:
+    """The rows as they were written, then each one's prediction, interval and any caution."""
+    data = method_of(study).data
+    source = data.inputs.open(rows, **reading)
+    *figures, notes = study.forecast(source, level)
+    names = [f"{name} (given)" if name.casefold() in ADDED else name for name in source.names]
+    # Enough digits to tell rows apart, even if the target runs from 999,999 to 1,000,001.
+    digits = 6 + int(np.log10(max(np.abs(data.y).max() / data.y.std(), 1)))
+    numbers = [[repr(float(f"{value:.{digits}g}")) for value in values] for values in figures]
+    cells = [map(_guarded, column.read_cells()) for column in source.columns]
+    body = zip(*cells, *numbers, map(inert, notes), strict=True)
+    return csv_bytes([[*map(inert, names), *ADDED], *body])
+
+
+def _guarded(cell: object) -> str:
+    """A negative number is no formula, and must stay a number."""
+    text = "" if cell is None else str(cell)
+    return text if text.startswith("-") and is_number(text) else inert(text)
 
 
 @contextmanager

@@ -1,21 +1,28 @@
-"""Which rows test a study's model, and which folds choose it."""
+"""Which rows test a study's model, which folds choose it, and how it did on rows held out."""
 
-from itertools import pairwise
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
 from polylearn._support.arrays import Indices, Matrix, Vector
-from polylearn._support.inputs import as_labels
-from polylearn.folds import fold_labels
-from polylearn.holdout import split
+from polylearn._support.progress import progress
+from polylearn.effects import shuffled_predictions, shuffles
+from polylearn.folds import fold_labels, forward_folds
+from polylearn.holdout import Rows, split
+from polylearn.scores import rmse
+from polylearn.study._columns.dataset import Dataset
 
 TEST_SHARE = 0.2
-FEWEST_GROUPS = 5
 # With fewer independent rows than this, a fifth of them makes too noisy a test.
 FEWEST_FOR_HOLDOUT = 100
-MOST_FOR_TEN_FOLDS = 1000
-FORWARD_FOLDS = 4
+MOST_FOR_TEN_FOLDS = 1000  # past this, five are as steady and twice as quick
+STRETCHES = 5  # of a series: an error lasts from one date to the next, but seldom this long
+# Importance repeats a few rows, so that one shuffle's luck averages out, and samples from many.
+FEWEST_SHUFFLED, MOST_SHUFFLED, MOST_INPUTS_SHUFFLED = 600, 3000, 100
+
+Predictor = Callable[[Matrix], Vector]
 
 
 class Fold(NamedTuple):
@@ -36,6 +43,7 @@ class Plan:
         self.groups, self.seed, self.forward = groups, seed, forward
         self.count, rows = int(groups.max()) + 1, np.arange(len(groups))
         self.nested = self.count < FEWEST_FOR_HOLDOUT and not forward
+        self.grouped = self.count < len(rows) and not forward
         if self.nested:
             # A small table cannot spare many rows at a time; a long one cannot afford many repeats.
             self.tests = self._shuffled(rows, 10 if len(rows) < FEWEST_FOR_HOLDOUT else 5)
@@ -52,16 +60,15 @@ class Plan:
         """The folds that choose a model on these rows."""
         if not self.forward:
             return self._shuffled(rows, 10 if len(rows) <= MOST_FOR_TEN_FOLDS else 5)
-        dates = self.groups[rows]
-        count = dates.max() + 1
-        cuts = np.unique(np.linspace(max(count / 3, 2), count, FORWARD_FOLDS + 1).round())
-        return [Fold(rows[dates < a], rows[(dates >= a) & (dates < b)]) for a, b in pairwise(cuts)]
+        # The first has too short a past to say much of a model that will be fitted on all of it.
+        _, *pairs = forward_folds(self.groups[rows], min(STRETCHES, self.groups[rows].max()))
+        return [Fold(rows[past], rows[ahead]) for past, ahead in pairs]
 
     def independent(self, rows: Indices) -> Indices:
         """A label for each row, such that rows with different labels have unrelated errors."""
         groups = self.groups[rows]
-        if self.forward:  # an error lasts from one date to the next, so take long stretches
-            groups = (groups - groups.min()) * 5 // (np.ptp(groups) + 1)
+        if self.forward:
+            groups = (groups - groups.min()) * STRETCHES // (np.ptp(groups) + 1)
         return groups
 
     def _shuffled(self, rows: Indices, most: int) -> list[Fold]:
@@ -71,17 +78,63 @@ class Plan:
         return [Fold(rows[labels != fold], rows[labels == fold]) for fold in range(count)]
 
 
-def copies_together(X: Matrix, y: Vector) -> Indices:
-    """A group for each row, which it shares only with copies of itself.
+class HeldOut:
+    """The ``rows`` of some folds, each ``predicted`` by a model that was fitted without its fold.
 
-    Survey answers on a short scale match by chance, and are no copies. There the same inputs
-    often come with different targets, and every row stays on its own.
+    ``positions`` places them in the whole table, and ``baseline`` predicts by the mean.
     """
-    rows = len(y)
-    if len(np.unique(y)) < rows:
-        inputs = as_labels(np.nan_to_num(X, nan=np.inf), rows, "rows")
-        whole = as_labels(np.column_stack([inputs, y]), rows, "rows")
-        distinct = whole.max() + 1
-        if 10 <= distinct < rows and inputs.max() + 1 > 0.9 * distinct:
-            return whole
-    return np.arange(rows)
+
+    def __init__(
+        self, data: Dataset, plan: Plan, folds: Sequence[Fold], models: Sequence[Predictor]
+    ) -> None:
+        self.folds, self.models, self._seed = folds, models, plan.seed
+        self.positions = np.concatenate([fold.held_out for fold in folds])
+        self.rows = Rows(data.X, data.y).take(self.positions)
+        self.groups = plan.independent(self.positions)
+        self._fold = np.repeat(range(len(folds)), [len(fold.held_out) for fold in folds])
+        self.predicted = _ByFold(models, self._fold)(self.rows.X)
+        self.baseline = np.array([data.y[fold.training].mean() for fold in folds])[self._fold]
+        self.residuals = self.rows.y - self.predicted
+        self.rmse = rmse(self.rows.y, self.predicted)
+        self.baseline_rmse = rmse(self.rows.y, self.baseline)
+
+    def importance(self) -> dict[int, tuple[float, float]]:
+        """By input's position: the rise in RMSE when it is shuffled, and its standard error."""
+        [order] = shuffles(len(self.rows), 1, self._seed)
+        sample = np.repeat(order[:MOST_SHUFFLED], max(FEWEST_SHUFFLED // len(order), 1))
+        X, y = self.rows.X[sample], self.rows.y[sample]
+        model, orders = _ByFold(self.models, self._fold[sample]), shuffles(len(y), 1, self._seed)
+        before, found = self.residuals[sample] ** 2, {}
+        # Of very many inputs, take those that the predictions follow most.
+        z = np.nan_to_num(X) - np.nan_to_num(X).mean(axis=0)
+        links = np.abs(self.predicted[sample] @ z) / (z.std(axis=0) + 1e-100)
+        for column in progress(np.argsort(-links)[:MOST_INPUTS_SHUFFLED].tolist(), "Shuffling"):
+            after = (y - next(shuffled_predictions(model, X, column, orders))) ** 2
+            old, new = before.mean() ** 0.5, after.mean() ** 0.5
+            error = standard_error(after - before, self.groups[sample]) / ((old + new) or 1.0)
+            found[column] = float(new - old), float(error)
+        return dict(sorted(found.items(), key=lambda item: -item[1][0]))
+
+    def __repr__(self) -> str:
+        return f"RMSE {self.rmse:.4g}, against {self.baseline_rmse:.4g} for predicting the mean"
+
+
+@dataclass
+class _ByFold:
+    """Predicts each row by the model of its own fold."""
+
+    models: Sequence[Predictor]
+    fold: Indices
+
+    def __call__(self, X: Matrix) -> Vector:
+        predicted = np.empty(len(X))
+        for k in np.unique(self.fold):
+            predicted[self.fold == k] = self.models[k](X[self.fold == k])
+        return predicted
+
+
+def standard_error(values: Vector, groups: Indices) -> float:
+    """The standard error of the values' mean, when only the groups are independent."""
+    count = np.count_nonzero(np.bincount(groups))
+    totals = np.bincount(groups, values - values.mean())
+    return float(np.sqrt(totals @ totals * count / max(count - 1, 1)) / len(values))

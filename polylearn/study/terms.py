@@ -1,5 +1,6 @@
-"""From columns of numbers and categories to the terms of a model, learned from training rows."""
+"""From inputs that are numbers and categories to features, as the training rows suggest."""
 
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from functools import cache
 from itertools import combinations_with_replacement, product
@@ -8,26 +9,29 @@ from typing import NamedTuple
 import numpy as np
 
 from polylearn._support.arrays import Flags, Indices, Matrix, Vector
-from polylearn.study.numbers import Numbers
-from polylearn.study.recipe import Shape
+from polylearn.study._columns.inputs import Inputs
+from polylearn.study._columns.numbers import Numbers
+from polylearn.study.candidates import Shape
 
 # A column with more categories than this, or than there is room for, is crowded: see fits.py.
-MOST_CATEGORIES = 200
-MOST_INDICATORS = 600
-MOST_CURVED = 40
-MOST_PRODUCTS = 200
-MOST_SLOPES = 450
-# Past this many rows, the allowances above shrink, so that the terms still fit in memory.
-ROOMY_ROWS = 100_000
-PRODUCT_PRICE = 10
+MOST_CATEGORIES, MOST_INDICATORS = 200, 600
+# These keep the search quick. Past ROOMY_ROWS they shrink, so that the features fit in memory.
+MOST_CURVED, MOST_PRODUCTS, MOST_SLOPES, ROOMY_ROWS = 40, 200, 450, 100_000
+PRODUCT_PRICE = 10  # times the penalty, for each further factor: most products are noise
+MANY_FEATURES = 32  # in one column of categories, at which picking out each one's rows pays
 
 
 class Factor(NamedTuple):
-    """A power of a column's number. With power 0, whether it holds a category, or else a gap."""
+    """A power of a column's number. With power 0, whether it holds a category, or is missing."""
 
     column: int
     power: int = 1
     category: float | None = None
+
+    def of(self, X: Matrix) -> Flags:
+        """Which rows have it, for power 0."""
+        values = X[:, self.column]
+        return np.asarray(np.isnan(values) if self.category is None else values == self.category)
 
 
 Term = tuple[Factor, ...]
@@ -36,20 +40,18 @@ Term = tuple[Factor, ...]
 class Terms:
     """Every term that any of the ``shapes`` needs, each a product of factors.
 
-    ``X`` holds numbers with NaN for a gap, and each category as a whole number.
+    ``X`` holds numbers with NaN for a missing value, and each category as a whole number.
     """
 
     def __init__(
-        self, X: Matrix, y: Vector, is_category: Flags, shapes: Sequence[Shape], log_inputs: bool
+        self, inputs: Inputs, X: Matrix, y: Vector, shapes: Sequence[Shape], logs: str
     ) -> None:
-        self._share = min(1, ROOMY_ROWS / len(y))
-        self._is_number = ~is_category
-        self.numbers = Numbers(X[:, self._is_number], log_inputs)
+        self._share, self.numbers = min(1, ROOMY_ROWS / len(y)), Numbers(inputs, X, logs)
         # Where each column of numbers is among the numbers.
-        self.place = {j: i for i, j in enumerate(np.flatnonzero(self._is_number).tolist())}
+        self.place = {j: i for i, j in enumerate(self.numbers.columns.tolist())}
         self._categories: dict[int, list[Factor]] = {}
         self.crowded: list[int] = []
-        found = {j: np.unique(X[:, j]).tolist() for j in np.flatnonzero(is_category).tolist()}
+        found = {j: np.unique(X[:, j]).tolist() for j in range(X.shape[1]) if j not in self.place}
         room = MOST_INDICATORS * self._share
         for j in sorted(found, key=lambda j: len(found[j])):
             if len(found[j]) > min(room, MOST_CATEGORIES):
@@ -59,7 +61,7 @@ class Terms:
                 room -= len(found[j])
 
         self.listed: list[Term] = [(Factor(j),) for j in self.place]
-        self.listed += [(Factor(j, 0),) for j, i in self.place.items() if self.numbers.has_gaps[i]]
+        self.listed += [(Factor(j, 0),) for j in self.numbers.columns[self.numbers.has_missing]]
         self.listed += [(each,) for j in sorted(self._categories) for each in self._categories[j]]
         if any(shape.degree > 1 for shape in shapes):
             self.listed += filter(self._can_be_seen, self._higher_terms(X, y, shapes))
@@ -71,25 +73,23 @@ class Terms:
         price = np.where(self._is_product, PRODUCT_PRICE ** (self._degree - 1.0), self._degree**2)
         self.scale = np.sqrt(price)
 
-    def __call__(self, X: Matrix) -> Matrix:
-        z = np.asfortranarray(self.numbers(X[:, self._is_number]))
+    def __call__(self, X: Matrix, freely: bool = False) -> Matrix:
+        z = np.asfortranarray(self.numbers(X))
 
         @cache
         def curves(place: int) -> Matrix:
-            return self.numbers.curves(z[:, place], place, self._degree.max())
+            return self.numbers.curves(z[:, place], place, self._degree.max(), freely)
 
         @cache
-        def value(column: int, power: int, category: float | None) -> Vector:
-            if power:
-                return np.asarray(curves(self.place[column])[power])
-            return np.isnan(X[:, column]) if category is None else X[:, column] == category
+        def value(factor: Factor) -> Vector | Flags:
+            return curves(self.place[factor.column])[factor.power] if factor.power else factor.of(X)
 
         Z, straight = np.empty((len(X), len(self.listed)), order="F"), len(self.place)
         Z[:, :straight] = z
         for t, (first, *others) in enumerate(self.listed[straight:], straight):
-            column = np.multiply(value(*first), 1 / self.scale[t], out=Z[:, t])
+            column = np.multiply(value(first), 1 / self.scale[t], out=Z[:, t])
             for factor in others:
-                column *= value(*factor)
+                column *= value(factor)
         return Z
 
     def of(self, shape: Shape) -> Indices:
@@ -98,14 +98,23 @@ class Terms:
         is_slope = self._is_product & self._has_category
         return np.flatnonzero(np.where(is_slope, shape.by_category, allowed))
 
+    def sparse(self, X: Matrix) -> list[tuple[list[int], Flags]]:
+        """The features of each category of a large column, and the rows that are in it."""
+        counts = Counter(term[-1].column for term in self.listed if term[-1].category is not None)
+        sharing = defaultdict(list)
+        for t, (*_, last) in enumerate(self.listed):
+            if counts[last.column] >= MANY_FEATURES:
+                sharing[last].append(t)
+        return [(features, factor.of(X)) for factor, features in sharing.items()]
+
     def _can_be_seen(self, term: Term) -> bool:
         """Through k distinct values, a power of k or more could bend in any way it liked."""
         return all(f.power < self.numbers.distinct[self.place[f.column]] for f in term if f.power)
 
     def _higher_terms(self, X: Matrix, y: Vector, shapes: Sequence[Shape]) -> list[Term]:
         """Powers and products. If room is short, it goes to the columns that say most alone."""
-        bands = np.floor(1.5 * self.numbers(X[:, self._is_number]).clip(-2, 1.9))
-        says = {j: _evidence(bands[:, i], y) for j, i in self.place.items()}
+        bins = np.floor(1.5 * self.numbers(X).clip(-2, 1.9))  # six for each number
+        says = {j: _evidence(bins[:, i], y) for j, i in self.place.items()}
         says |= {j: _evidence(X[:, j], y) for j in self._categories}
         ranked = sorted(says, key=lambda j: -says[j])
         numbers = [j for j in ranked if j in self.place][:MOST_CURVED]

@@ -59,19 +59,22 @@ def test_a_study_seals_and_folds_as_the_lesson_does_by_hand(names):
             study.table.y[fold.held_out], names["rows"].y[names["folds"] == label]
         )
     assert study.test.baseline_rmse**2 == pytest.approx(by_hand.baseline_mse)
-    assert not set(study.groups) & set(study.test.groups)
+    assert not set(study.validation.groups) & set(study.test.groups)
     assert set(study.test.groups) == set(names["quadratic"].test.groups)
 
 
 def test_no_mix_is_divided_from_its_rounded_copy(names):
     study = names["second_try"]
-    gaps = np.abs(study.test.rows.X[:, None, :7] - study.rows.X[:, :7])
+    gaps = np.abs(study.test.rows.X[:, None, :7] - study.validation.rows.X[:, :7])
     assert gaps.max(axis=2).min() > 1
 
 
 def test_the_choice_explorer_shows_what_folds_by_row_do(names):
     study = pl.Study(names["concrete"], groups=names["mix"], degree=3, logs=False)
-    explorer, rows = model_choice(study), study.rows
+    explorer, rows = (
+        model_choice(study),
+        pl.Rows(study.table.X, study.table.y).take(np.sort(study.validation.positions)),
+    )
     by_mix, by_row = (
         np.array([float(explorer.frame(place, way).numbers["MSE"]) for place in range(6)])
         for way in ("whole groups", "single rows")

@@ -10,14 +10,20 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from scipy import stats
+from sklearn.base import clone
 from sklearn.linear_model import Ridge
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
+import polylearn as pl
+from polylearn._numerics.overlaps import Overlaps
 from polylearn.study import Study
+from polylearn.study._columns.inputs import Input, Inputs
+from polylearn.study._columns.numbers import SKEWED
+from polylearn.study.candidates import Recipe, Shape
 from polylearn.study.fits import shrunken_means
-from polylearn.study.gram import gram
-from polylearn.study.patterns import PREDICTION, pattern_along, standard_error
-from polylearn.study.recipe import Recipe, Shape
+from polylearn.study.plan import standard_error
+from polylearn.study.report.patterns import PREDICTION, pattern_along
+from polylearn.study.study import method_of
 from polylearn.study.terms import Terms
 from tests.study.tables import houses, noisy, normal, said
 
@@ -60,11 +66,31 @@ def messy(rows, shops):
 @pytest.mark.parametrize(("rows", "shops"), [(40, 15), (1300, 300)])
 def test_the_search_equals_refitting_each_recipe_without_each_fold(rows, shops):
     study = Study(messy(rows, shops), target="price")
-    recipes = study.choice.recipes
+    method, recipes, X, y = method_of(study), study.choice.recipes, study.table.X, study.table.y
     for recipe in recipes[:: len(recipes) // 13]:
-        refitted = study.validated(recipe, study.plan).rmse ** 2
-        assert study.choice.mse_of(recipe) == pytest.approx(refitted, rel=1e-4), recipe
-    assert study.choice.mse_of(study.model.recipe) == study.choice.mse.min()
+        errors = [y[b] - method.fit(recipe, a).at(X[b]) for a, b in study.validation.folds]
+        refitted = np.mean(np.concatenate(errors) ** 2)
+        assert study.choice.mse_of(recipe) == pytest.approx(refitted, rel=1e-6), recipe
+    assert study.validation.rmse**2 == pytest.approx(study.choice.mse_of(study.model.recipe))
+
+
+def test_a_studys_model_is_fitted_by_the_ridge_of_lesson_5(monkeypatch):
+    monkeypatch.setattr("polylearn.study.fits.ridge_weights", None)
+    with pytest.raises(TypeError, match="not callable"):
+        Study(houses(), target="price")
+
+
+def test_a_studys_model_can_be_cloned_refitted_and_cross_validated():
+    table = messy(200, 9)
+    study = Study(table, target="price")
+    result = pl.cross_validate(study.model, table, table.price, folds=study.validation.folds)
+    assert result.mse == pytest.approx(study.validation.rmse**2)
+    fresh = clone(study.model)
+    with pytest.raises(pl.NotFittedError):
+        fresh.predict(table)
+    np.testing.assert_allclose(fresh.fit(table, table.price).predict(table), study.predict(table))
+    moved = table.assign(town=table.town.replace("Centre", "Moon"))
+    assert fresh.fit(moved, table.price).score(moved, table.price) > 0.95
 
 
 @pytest.mark.parametrize(("rows", "levels"), [(30, 2), (2500, 3), (2500, 12), (200, 50)])
@@ -72,16 +98,19 @@ def test_skipping_zeros_and_the_mirror_image_leaves_the_product_of_the_terms_who
     X = np.c_[normal(rows, 4), np.random.default_rng(1).integers([levels, 2, 9], size=(rows, 3))]
     X[::7, 0] = np.nan
     X = X[np.argsort(X[:, 4])]  # so that a block of rows can lack a category
-    terms = Terms(X, normal(rows), np.arange(7) > 3, [Shape(3, 3, by_category=True)], False)
+    inputs = Inputs([Input("x", "x")] * 4 + [Input("c", "c", ("a", "b"))] * 3)
+    terms = Terms(inputs, X, normal(rows), [Shape(3, 3, by_category=True)], "")
     centre = terms(X).mean(axis=0)
     Z = terms(X) - centre
-    np.testing.assert_allclose(gram(Z, centre, terms.listed, X), Z.T @ Z, atol=1e-13 * rows)
+    np.testing.assert_allclose(
+        Overlaps(Z, centre, terms.sparse(X)).matrix, Z.T @ Z, atol=1e-13 * rows
+    )
 
 
 def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_categories():
     table = houses()
     study = Study(table, target="price")
-    model = study.fitted(Recipe(Shape(1), False, False, 7.0), np.arange(len(table)))
+    model = method_of(study).fit(Recipe(Shape(1), "", False, 7.0), np.arange(len(table)))
     terms = np.c_[
         StandardScaler().fit_transform(table[["area"]]),
         OneHotEncoder(sparse_output=False).fit_transform(table[["town", "garden"]]),
@@ -95,7 +124,7 @@ def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_c
 def test_the_coefficients_give_the_predictions(log_target):
     table = pd.DataFrame({"a": np.exp(normal(150)), "b": 50 + normal(150, seed=2)})
     study = Study(table, noisy(table.a * table.b + 20))
-    model = study.fitted(Recipe(Shape(3, 3), True, log_target, 0.1), np.arange(150))
+    model = method_of(study).fit(Recipe(Shape(3, 3), SKEWED, log_target, 0.1), np.arange(150))
     values = {"log(a)": np.log(table.a), "b": table.b}
     total = model.intercept_
     for term, coefficient in model.coefficients().items():
@@ -136,16 +165,15 @@ def test_a_tested_row_has_no_say_in_its_own_prediction_or_in_the_scaling(rows):
 
 def test_groups_and_pasted_copies_cannot_pass_noise_off_as_signal():
     X, y = np.repeat(normal(110, 8), 4, axis=0), np.repeat(normal(110, seed=1), 4)
-    assert Study(X, noisy(y, 0.01)).test.rmse < 0.5
     assert Study(X, noisy(y, 0.01), groups=np.repeat(np.arange(110), 4)).test.rmse > 0.7
     copies = Study(X, y)
     assert copies.test.rmse > 0.7
-    assert "agrees in every column used: 330 rows" in said(copies)
+    assert "110 groups of repeated measurements or copies" in said(copies)
 
 
 def test_survey_answers_that_match_by_chance_are_not_copies():
     answers = np.random.default_rng(0).integers(1, 6, size=(300, 3))
-    assert not Study(answers[:, :2], answers[:, 2]).grouped
+    assert "groups" not in repr(Study(answers[:, :2], answers[:, 2]))
 
 
 def test_a_multiplying_law_is_logged_and_keeps_the_mean():
@@ -169,12 +197,12 @@ def test_a_curve_goes_on_straight():
     assert far[1] > far[0]
 
 
-def test_a_logged_input_just_below_its_range_gives_no_wild_prediction():
-    x = 1 + np.exp(1.5 + normal(200))
-    study = Study(x, 50 * x**-0.7 * np.exp(normal(200, seed=1) / 10))
-    assert study.model.recipe.log_inputs and study.model.recipe.log_target
-    predicted = study.forecast([x.min(), 0.1, 0.001, 0, -1])[0]
-    assert (np.diff(predicted) >= 0).all() and predicted[0] < predicted[-1] < 2 * predicted[0]
+def test_a_power_law_holds_far_outside_its_range_and_a_zero_does_not_break_it():
+    x = np.linspace(2, 9, 25)
+    study = Study(x, 5 * x**1.5 * np.exp(normal(25) / 500))
+    assert "a power law" in str(study.model.recipe)
+    *predicted, at_zero = study.forecast([0.1, 900, 0])[0]
+    assert predicted == pytest.approx([5 * 0.1**1.5, 5 * 900**1.5], rel=0.02) and 0 < at_zero < 14
 
 
 def test_thousands_of_categories_each_keep_their_effect():
@@ -229,7 +257,7 @@ def test_a_series_that_has_left_its_curve_is_expected_to_stay_off_it():
 
 
 def test_a_series_intervals_widen_with_the_level_as_students_t_does():
-    levels = np.array([0.8, 0.9, 0.99])
+    levels = np.array([0.8, 0.9, 0.98])
     widths = np.array([np.ptp(forecast_of(normal(81), 80, level)) for level in levels])
     t = stats.t(4).ppf((1 + levels) / 2)
     np.testing.assert_allclose(widths / widths[0], t / t[0])

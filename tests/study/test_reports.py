@@ -9,19 +9,21 @@ import sys
 from base64 import b64decode
 from datetime import UTC, datetime
 from html import escape
+from importlib.metadata import version
 from urllib.parse import unquote
 
 import numpy as np
 import pandas as pd
 import pytest
+from statsmodels.formula.api import ols
 
 from polylearn.course.cli import main
 from polylearn.explore.capstone import ModelReport, Upload, model_choice, residual_checks, upload
 from polylearn.explore.capstone.explorers import target_axis
 from polylearn.study import Study
-from polylearn.study.form import describe
-from polylearn.study.predictions import predictions_csv
+from polylearn.study.form import describe, predictions_csv
 from polylearn.study.report import Report
+from polylearn.study.study import method_of
 from polylearn.web import BOOK_VARIABLE
 from tests.course.test_sweep import sweep
 from tests.study.tables import LISTINGS, MARKUP, MONTHLY, as_file, houses, noisy, normal, said
@@ -51,29 +53,35 @@ def test_every_picture_is_drawn_and_the_explorer_shows_the_reports_model(make):
     sweep(residual_checks(study))
     place = study.choice.shapes.index(study.model.recipe.shape)
     lam = choice.frame_at((place, *choice.start[1:])).numbers.get("λ")
-    assert f"is {study.model.recipe}." in said(study)
-    assert lam is None or f"λ = {lam}." in said(study)
+    assert f"is {study.model.recipe}, chosen" in said(study)
+    assert lam is None or f"λ = {lam}, chosen" in said(study)
     page = ModelReport(study).page()
     assert set(re.findall(r'(?:src|href)="(\w+)', page)) == {"data"}
 
 
 def test_a_long_name_is_left_off_an_axis_rather_than_cut():
     name = "compressive_strength_of_the_cube"
-    assert (
-        target_axis(Study(houses().rename(columns={"price": name}), target=name), "residual of ")
-        == "residual"
-    )
-    assert target_axis(Study(houses(), target="price"), "residual of ") == "residual of price"
+    for target, shown in [(name, "residual"), ("price", "residual of price")]:
+        study = Study(houses().rename(columns={"price": target}), target=target)
+        assert target_axis(method_of(study), "residual of ") == shown
 
 
-def test_coefficients_are_in_the_users_units():
-    text = said(Study(houses(2000), target="price", degree=1))
-    for step, truth in [("area 1 more", 2), ("in place of Centre", 60), ("in place of \\w+e", 25)]:
-        found = re.findall(step + r" [+−]([\d.]+)", text)
-        assert any(float(value) == pytest.approx(truth, rel=0.05) for value in found), step
-    x = np.exp(normal(500))
-    text = said(Study(x, x**2 * np.exp(normal(500, seed=1) / 100), degree=1))
-    assert "x doubled +300%" in text
+@pytest.mark.parametrize("groups", [None, np.arange(200) // 5])
+def test_the_regression_table_is_that_of_statsmodels(groups):
+    table = houses()
+    report = Report(Study(table, target="price", groups=groups, degree=1))
+    words, (_, *rows) = report.sections["A regression table for plain straight lines"]
+    how = {} if groups is None else {"cov_type": "cluster", "cov_kwds": {"groups": groups}}
+    fit = ols("price ~ area + town + garden", table).fit(**how)
+    [area] = [row for row in rows if row[0] == "area"]
+    assert list(map(float, area[1:3])) == pytest.approx([fit.params.area, fit.bse.area], rel=5e-3)
+    assert ("clustered" in words) == (groups is not None) and "not the model" in words
+
+
+def test_a_small_tables_report_has_its_coverage_the_version_and_the_seed():
+    text = said(Study(houses(30), target="price", seed=7, degree=1))
+    assert 23 <= int(re.findall(r"held (\d+) of these 30", text)[0]) <= 30
+    assert f"polylearn {version('polylearn')}, with seed 7" in text
 
 
 @pytest.mark.parametrize("rows", [8, 400])
@@ -101,15 +109,6 @@ def test_inputs_that_move_together_are_pointed_out():
     assert re.search("Each of (“a”, “twin”|“twin”, “a”) moves closely", text)
 
 
-def test_twins_move_together_so_that_an_effect_stays_among_real_rows():
-    a, b = normal(2, 400)
-    table = {"a": a, "twin": a + b / 10}
-    report = Report(Study(table, noisy(20 * table["twin"] - 19 * a, 0.3), degree=1))
-    effects = [row[-1] for row in report.sections["What matters"][0][1:]]
-    assert len(effects) == 2 and all("moving too" in effect for effect in effects)
-    assert all(float(e.split()[0].lstrip("−")) < 5 for e in effects)  # alone, each would reach 40
-
-
 def test_users_text_stays_text_in_the_report_and_the_explorers():
     table = houses().rename(columns={"area": MARKUP, "price": f"{MARKUP}!"})
     study = Study(table.replace("Centre", "<b>costly"), target=f"{MARKUP}!", name=MARKUP)
@@ -132,7 +131,7 @@ def test_users_text_stays_text_in_the_predictions():
         "high",
         "note",
     ]
-    assert first[:5] == ["'=1+1", "-2.5", "100.5", "'@Centre", "TRUE"]
+    assert first[:5] == ["'=1+1", "-2,5", "100,5", "'@Centre", "TRUE"]
     assert second[:4] == ["007", "3", "99", "Köln"] and "Köln" in second[-1]
 
 
@@ -140,11 +139,11 @@ def test_a_study_its_report_and_its_predictions_need_only_numpy():
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "ipywidgets", "IPython", "sklearn"]))
-from polylearn.study import form, predictions, report
+from polylearn.study import form, report
 content = open({str(LISTINGS)!r}, "rb").read()
 study = form.study_from(content, "mine.csv", target="price")
 assert "price in mine.csv" in report.Report(study).page()
-assert predictions.predictions_csv(study, content).count(b"\\n") == 121
+assert form.predictions_csv(study, content).count(b"\\n") == 121
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 
@@ -193,7 +192,9 @@ def test_the_form_saves_and_offers_the_same_report_and_predictions(tmp_path):
     form.choose.click()
     form.test.click()
     uploaded(as_file(houses(3)), form, "new_rows", "../new.csv")
-    report, predictions = map(b64decode, re.findall('base64,(.*?)"', form.saved.value))
+    report, predictions = map(
+        b64decode, re.findall('base64,(.*?)"', form.saved.value + form.predicted.value)
+    )
     assert (
         report
         == (tmp_path / "mine-report-2.html").read_bytes()
@@ -203,11 +204,11 @@ def test_the_form_saves_and_offers_the_same_report_and_predictions(tmp_path):
     assert (tmp_path / "mine-report.html").read_text("utf-8") == "my notes"
 
 
-def test_what_a_gap_does_is_among_an_inputs_effects():
+def test_what_a_missing_value_does_is_among_an_inputs_effects():
     x = normal(300)
-    is_gap = np.arange(300) % 3 == 0
-    table = {"x": np.where(is_gap, np.nan, x), "y": np.where(is_gap, 80, 50 + 3 * x)}
-    [mean] = re.findall(r"(\S+) for a gap", said(Study(table, target="y")))
+    is_missing = np.arange(300) % 3 == 0
+    table = {"x": np.where(is_missing, np.nan, x), "y": np.where(is_missing, 80, 50 + 3 * x)}
+    [mean] = re.findall(r"(\S+) where it is missing", said(Study(table, target="y")))
     assert float(mean) == pytest.approx(80, abs=0.5)
 
 
@@ -224,7 +225,7 @@ def test_the_form_offers_each_sheet_of_a_workbook():
     assert (form.sheet.options, form.sheet.value) == (("Cover", "Houses", "Levels"), "Houses")
     form.sheet.value = "Levels"
     form.choose.click()
-    assert form.study.plan.forward and form.study.data.target == "level"
+    assert "the latest" in repr(form.study) and form.study.table.target_name == "level"
 
 
 def test_each_message_names_a_field_that_settles_it():

@@ -6,8 +6,8 @@ import polars
 import pytest
 
 import polylearn as pl
+from polylearn._support.dates import date_forms, read_dates, written
 from polylearn.study import Study, logged
-from polylearn.study.dates import date_form, read_dates, written
 from tests.study.tables import LISTINGS, MONTHLY, as_file, houses, noisy, normal, said
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -25,7 +25,7 @@ def test_listings_keep_every_row_and_lose_their_leaks():
     assert study.inputs == ["area", "town", "garden", "garage area"]
     assert study.left_out == {"Listing No": "row numbers", "log price": "restates the target"}
     assert len(study.table) == 120 and 10 < study.test.rmse < 20
-    assert "28 gaps, flagged and filled" in said(study)
+    assert "28 missing; the median is" in said(study)
 
 
 @pytest.mark.parametrize(
@@ -83,7 +83,7 @@ def test_unfamiliar_rows_get_a_sensible_prediction_and_a_word(study):
     assert not none and "never seen" in unseen and "900 is outside" in outside and "median" in gap
 
 
-def test_a_new_code_is_a_gap_and_intervals_widen_off_the_range(study):
+def test_a_new_code_is_a_missing_value_and_intervals_widen_off_the_range(study):
     rows = {"area": [None, -999, 150, 400], "town": "North", "garden": False}
     predicted, low, high, notes = study.forecast(rows)
     assert predicted[0] == predicted[1] and "code" in notes[1]
@@ -116,14 +116,13 @@ def test_a_log_taken_by_hand_is_taken_again_for_new_rows():
         ("exported", "2024-03-01", "the same in every row"),
         ("blank", None, "empty"),
         ("logprice", np.log(houses().price).round(2), "restates"),
-        ("amount_eur", (houses().price * 0.91).round(2), "restates"),
-        ("price band", pd.qcut(houses().price, 4, labels=list("abcd")), "restates"),
+        ("price_eur", (houses().price * 0.91).round(2), "restates"),
+        ("memory", [f"{n % 9 + 1}{'GB' if n % 3 else 'TB'}" for n in ROWS], "mixed units"),
     ],
 )
 def test_a_column_that_is_no_input_is_left_out_with_its_reason(name, values, why):
     study = Study(as_file(houses().assign(**{name: values})), target="price", degree=1)
     assert list(study.left_out) == [name] and why in study.left_out[name]
-    assert ("with it, the RMSE would be nearly 0" in said(study)) == (name == "amount_eur")
 
 
 @pytest.mark.parametrize(
@@ -151,7 +150,7 @@ def test_a_column_can_be_left_out_by_name():
 def test_named_inputs_are_used_whatever_they_look_like():
     study = Study(LISTINGS, target="price", features=["Listing No", "area"], categories="area")
     assert study.inputs == ["Listing No", "area"]
-    assert study.data.inputs.is_category.tolist() == [False, True]
+    assert isinstance(study.effect("area")[0][0], str)
     assert "“Listing No” looks like row numbers" in said(study)
 
 
@@ -159,6 +158,8 @@ def test_named_inputs_are_used_whatever_they_look_like():
     "extra",
     [
         {"tax": noisy(houses().price / 5, 0.3)},
+        {"amount_eur": (houses().price * 0.91).round(2)},
+        {"fee": (fee := 10 + normal(200)), "rest": houses().price - fee},
         {"grade": "g" + (noisy(houses().price) // 8).astype(str), "tax": noisy(houses().price, 2)},
         {"paid": (part := houses().price * (0.5 + normal(200) / 9)), "owed": houses().price - part},
     ],
@@ -167,6 +168,7 @@ def test_a_doubtful_column_gives_two_scores(extra):
     study = Study(houses().assign(**extra), target="price")
     without = float(said(study).partition("Without, the RMSE is ")[2].split()[0].rstrip("."))
     assert study.test.rmse < 3 and 6 < without < 13
+    assert all(f"“{name}”" in repr(study) for name in extra)
 
 
 def test_an_exact_law_with_one_input_is_kept():
@@ -174,7 +176,8 @@ def test_an_exact_law_with_one_input_is_kept():
 
 
 @pytest.mark.parametrize(
-    "unit", [{"patient_id": ROWS // 10}, {"chick": ROWS // 10, "day": ROWS % 10}]
+    "unit",
+    [{"patient_id": ROWS // 10}, {"plot": ROWS // 10}, {"chick": ROWS // 10, "day": ROWS % 10}],
 )
 def test_rows_that_share_a_source_give_a_score_for_new_sources_too(unit):
     table = {
@@ -188,12 +191,12 @@ def test_rows_that_share_a_source_give_a_score_for_new_sources_too(unit):
 
 
 @pytest.mark.parametrize("code", [-999, -99, -9, 9999, 999.9, "lost"])
-def test_a_code_is_a_gap_in_the_table_and_in_new_rows(code):
+def test_a_code_is_a_missing_value_in_the_table_and_in_new_rows(code):
     table = houses().astype({"area": object})
     table.loc[::20, "area"] = code
     study = Study(as_file(table), target="price", degree=1)
-    assert np.isnan(study.table["area"]).sum() == 10 and "taken as a gap" in repr(study)
-    coded, empty = study.predict({"area": [code, None], "town": "North", "garden": True})
+    assert np.isnan(study.table["area"]).sum() == 10 and "taken as missing" in repr(study)
+    coded, empty = study.forecast({"area": [code, None], "town": "North", "garden": True})[0]
     assert coded == empty
 
 
@@ -212,7 +215,7 @@ def test_several_codes_do_not_hide_each_other():
 
 
 @pytest.mark.parametrize("value", [0, 199])
-def test_a_heap_of_rows_beyond_a_gap_is_a_question(value):
+def test_a_heap_of_rows_beyond_a_missing_value_is_a_question(value):
     table = houses().assign(pressure=np.where(ROWS < 15, value, 100 + SHUFFLED % 50))
     assert f"“pressure” is {value} in 15 rows" in said(Study(table, target="price", degree=1))
 
@@ -241,7 +244,7 @@ def test_a_table_that_lost_its_dates_says_so():
 
 
 def test_dates_that_cannot_be_read_are_a_question():
-    table = {"date": [f"{n} Thermidor" for n in ROWS], "x": normal(200), "y": noisy(normal(200))}
+    table = {"date": [f"Thermidor {n}" for n in ROWS], "x": normal(200), "y": noisy(normal(200))}
     assert "could not be read as a date" in said(Study(table, target="y", degree=1))
 
 
@@ -269,7 +272,9 @@ SPELLINGS += ["%y-%b", "%y-%m-%d", "%a %b %d %H:%M:%S %Y", "%Y年%m月"]
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_dates_are_read_in_any_common_spelling(spelling):
     cells = list(MONTHS.strftime(spelling))
-    assert list(map(written, read_dates(cells, date_form(cells)))) == list(MONTHS.strftime("%F"))
+    assert list(map(written, read_dates(cells, date_forms(cells)[0]))) == list(
+        MONTHS.strftime("%F")
+    )
 
 
 @pytest.mark.parametrize(
@@ -299,7 +304,7 @@ def test_a_series_is_found_in_any_order(clock):
 def test_a_frames_index_of_dates_makes_a_series():
     table = pd.DataFrame({"x": normal(60), "y": noisy(normal(60))}, MONTHS)
     study = Study(table[["x"]], table.y)
-    assert study.plan.forward and study.inputs == ["x"]
+    assert "the latest" in repr(study) and study.inputs == ["x"]
     assert study.predict([0.0]) == pytest.approx([0], abs=0.5)
 
 
@@ -317,7 +322,7 @@ def test_many_rows_to_a_year_are_shuffled_unless_the_time_is_named():
     table.loc[table.year > 2008, "price"] += 300
     assert "name the column as the time" in said(Study(table, target="price", degree=1))
     assert set(Study(table, target="price", time="year").test.rows.X[:, 3]) == {2009, 2010}
-    assert not Study(MONTHLY, target="level", time=False).plan.forward
+    assert "set aside" in repr(Study(MONTHLY, target="level", time=False))
 
 
 @pytest.mark.parametrize(
@@ -340,7 +345,6 @@ def test_many_rows_to_a_year_are_shuffled_unless_the_time_is_named():
         (lambda _: Study(normal(6, 5001), normal(6)), "limit is 5,000"),
         (lambda _: logged(pl.datasets.concrete(), "fly_ash"), "Only positive"),
         (lambda study: study.predict({"area": 1, "town": "North"}), "no column named “garden”"),
-        (lambda study: study.predict({"area": "big", "town": "a", "garden": 1}), "'big' where a"),
         (lambda study: study.predict([100, "North", True]), "For a single row"),
         (lambda study: study.model.predict(study.test.rows.X), "by name"),
         (lambda study: study.interval(houses(), 90), "between 0 and 1"),

@@ -11,14 +11,17 @@ from polylearn.explore._pictures.fits import padded, points_of
 from polylearn.explore.capstone.explorers import axis_name, drawn_rows, target_axis
 from polylearn.explore.styles import FIT, GREY, GUIDE, TEST, TRAINING, Style
 from polylearn.holdout import Rows
-from polylearn.study import Study, effects
-from polylearn.study.inputs import Date, Input
+from polylearn.study import Study
+from polylearn.study._columns.inputs import Date, Input
+from polylearn.study._columns.wording import clipped, figure
 from polylearn.study.report import MATTERS, RESIDUALS, RESULT, Report
-from polylearn.study.wording import clipped, figure
+from polylearn.study.study import Method, method_of
 
 MOST_EFFECTS = 6
 MOST_DOTS = 300
 MOST_JOINED = 150
+# The highest value over the lowest and over the median, past which even steps crowd most of them.
+DECADES, CROWDED = 30, 5
 ROW = Style(GREY, "a row", size=3.5, opacity=0.35)
 EFFECT = FIT.but(label="mean prediction", size=7)
 FORECAST = FIT.but(label="predicted", width=1.4, size=3, opacity=0.8)
@@ -29,20 +32,21 @@ class ModelReport(Report):
 
     def __init__(self, study: Study) -> None:
         super().__init__(study)
-        if clock := study.data.clock:
-            self.sections[RESULT].append(Picture(_series(study, clock.inputs[0])))
+        method = method_of(study)
+        if clock := method.data.clock:
+            self.sections[RESULT].append(Picture(_series(method, clock.inputs[0])))
         if main := list(self._effects.items())[:MOST_EFFECTS]:
-            self.sections[MATTERS].append(Picture(*(_effect(study, j, *e) for j, e in main)))
-        predicted = Input(axis_name(study, study.data.target, "predicted "), "")
-        panels = [_residuals(study, predicted, study.test.predicted)]
+            self.sections[MATTERS].append(Picture(*(_effect(method, j, *e) for j, e in main)))
+        predicted = Input(axis_name(method, method.data.target, "predicted "), "")
+        panels = [_residuals(method, predicted, method.test.predicted)]
         if self._suspect and not (along := self._suspect.along).levels:
-            panels.append(_residuals(study, along, self._suspect.values))
+            panels.append(_residuals(method, along, self._suspect.values))
         self.sections[RESIDUALS].append(Picture(*panels))
 
 
-def _along(study: Study, each: Input, x: Vector, alt: str, y: Vector, of: str = "") -> Panel:
+def _along(method: Method, each: Input, x: Vector, alt: str, y: Vector, of: str = "") -> Panel:
     """A panel with an input along the bottom, written as the table has it."""
-    xlabel, ylabel = axis_name(study, each.name), target_axis(study, of)
+    xlabel, ylabel = axis_name(method, each.name), target_axis(method, of)
     panel = Panel(alt, xlabel=xlabel, ylabel=ylabel, xlim=padded(x, 0.05), ylim=padded(y, 0.05))
     _write_plainly(panel.axes.xaxis)
     _write_plainly(panel.axes.yaxis)
@@ -59,16 +63,16 @@ def _write_plainly(axis: Axis) -> None:
     axis.set_major_formatter(FuncFormatter(lambda value, _: figure(value, 10)))
 
 
-def _effect(study: Study, column: int, values: Vector, means: Vector) -> Panel:
-    each, x, y = study.data.inputs.each[column], study.data.X[:, column], study.data.y
+def _effect(method: Method, column: int, values: Vector, means: Vector) -> Panel:
+    each, x, y = method.data.inputs.each[column], method.data.X[:, column], method.data.y
     random = np.random.default_rng(0)
     shown = np.isin(x, values) if each.levels else (values[0] <= x) & (x <= values[-1])
     rows = random.permutation(np.flatnonzero(shown))[:MOST_DOTS]
-    alt = f"The mean prediction of {study.data.target} as {each.name} changes."
+    alt = f"The mean prediction of {method.data.target} as {each.name} changes."
     span = np.append(np.quantile(y, [0.01, 0.99], method="nearest"), means)
     if not each.levels:
-        panel = _along(study, each, values, alt, span)
-        if effects.spans_decades(values):
+        panel = _along(method, each, values, alt, span)
+        if values[0] > 0 and values[-1] > max(DECADES * values[0], CROWDED * np.median(values)):
             ticks = np.geomspace(values[0], values[-1], 4)
             ticks = np.array([float(f"{tick:.1g}") for tick in ticks])
             ends = np.exp(padded(np.log(np.append(values, ticks)), 0.05))
@@ -79,7 +83,7 @@ def _effect(study: Study, column: int, values: Vector, means: Vector) -> Panel:
 
     # Categories go down the side, where their names have room. Months keep their order.
     places = -np.arange(len(values)) if each.name != each.column else means.argsort().argsort()
-    xlabel, title = axis_name(study, study.data.target), clipped(each.name, 36)
+    xlabel, title = axis_name(method, method.data.target), clipped(each.name, 36)
     ylim = places.min() - 0.6, places.max() + 0.6
     panel = Panel(alt, xlabel=xlabel, ylabel="", title=title, xlim=padded(span, 0.05), ylim=ylim)
     panel.axes.set_yticks(places, [clipped(each.show(value), 14) for value in values])
@@ -88,18 +92,18 @@ def _effect(study: Study, column: int, values: Vector, means: Vector) -> Panel:
     return panel.draw(Points(y[rows], heights, ROW), Points(means, places, EFFECT))
 
 
-def _residuals(study: Study, each: Input, values: Vector) -> Panel:
-    residuals = study.test.residuals
+def _residuals(method: Method, each: Input, values: Vector) -> Panel:
+    residuals = method.test.residuals
     alt = f"The test residuals against {each.name}, around a line at zero."
-    panel = _along(study, each, values, alt, np.append(residuals, -residuals), "residual of ")
+    panel = _along(method, each, values, alt, np.append(residuals, -residuals), "residual of ")
     points = points_of(Rows(values, residuals).take(drawn_rows(residuals)), TEST)
     return panel.draw(Curve(panel.axes.get_xlim(), 0, GUIDE), points)
 
 
-def _series(study: Study, each: Input) -> Panel:
-    time, y, test = study.data.time, study.data.y, study.test
-    alt = f"{study.data.target} over time, with the latest rows and what was predicted for them."
-    panel = _along(study, each, time, alt, np.append(y, test.predicted))
+def _series(method: Method, each: Input) -> Panel:
+    time, y, test = method.data.time, method.data.y, method.test
+    alt = f"{method.data.target} over time, with the latest rows and what was predicted for them."
+    panel = _along(method, each, time, alt, np.append(y, test.predicted))
     drawn, predicted = drawn_rows(y), np.full(len(y), np.nan)
     predicted[test.positions] = test.predicted
     drawn = drawn[np.argsort(time[drawn])]

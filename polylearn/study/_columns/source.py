@@ -1,9 +1,10 @@
 """A table's columns as they came, from a file, a frame, a dictionary or arrays."""
 
 import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property, partial
+from inspect import signature
 from numbers import Integral, Real
 from pathlib import Path
 from typing import Any
@@ -11,14 +12,17 @@ from typing import Any
 import numpy as np
 
 from polylearn._support.arrays import Data, Flags, Indices, Vector
-from polylearn._support.inputs import column_names
+from polylearn._support.tables import column_names, columns_of, name_columns
 from polylearn.datasets.reader import ReadError, read_columns
 from polylearn.datasets.reader.choice import check_numbers, shown_names
 from polylearn.datasets.reader.spelling import NO_LABEL, is_missing, read_number
+from polylearn.datasets.reader.units import has_units, read_amount
 from polylearn.datasets.table import Table, find_column
-from polylearn.terms import name_columns
 
 LARGEST = 1e70  # a number whose powers would overflow is no measurement
+# Among numbers, this many words are slips. There may be more, if the numbers are far more varied.
+STRAY_SHARE, VALUES_TO_A_WORD = 0.1, 3
+CELLS_SAMPLED = 200
 
 
 @dataclass(eq=False)
@@ -28,7 +32,9 @@ class Column:
     name: str
     numbers: Vector
     words: Flags
-    read_labels: Callable[[], np.ndarray]
+    read_cells: Callable[[], np.ndarray]  # as they were written
+    missing: Collection[str] = ()
+    units: tuple[str, ...] = ()  # that its numbers were written with
     is_category: bool = False  # by a frame's own account
     doubt: ReadError | None = None  # why the numbers cannot be trusted
 
@@ -38,8 +44,8 @@ class Column:
 
     @cached_property
     def labels(self) -> np.ndarray:
-        """Each cell as text, with None for a gap."""
-        return self.read_labels()
+        """Each cell as text, with None for a missing value."""
+        return _labels(self.read_cells(), self.missing)
 
     @cached_property
     def present(self) -> Vector:
@@ -54,13 +60,20 @@ class Column:
     def is_numeric(self) -> bool:
         """Whether it holds numbers, with at most a few words such as "lost" among them."""
         numbers, words = len(self.present), int(self.words.sum())
-        if 10 * words <= numbers:
+        if words <= STRAY_SHARE * numbers:
             return numbers > 0
-        return numbers >= words and len(np.unique(self.present)) > 3 * len(self.strays) + 2
+        return (
+            numbers >= words
+            and len(np.unique(self.present)) > VALUES_TO_A_WORD * len(self.strays) + 2
+        )
 
     def trusted_numbers(self) -> Vector:
         if self.doubt:
             raise self.doubt
+        if len(self.units) > 1:
+            raise ReadError(
+                f"{self.name!r} mixes {' and '.join(self.units)}. Write it in one unit."
+            )
         return self.numbers
 
 
@@ -72,8 +85,7 @@ class Source:
     name: str = ""
     has_names: bool = True
     lines: Indices | None = None
-    units: Mapping[str, str] = field(default_factory=dict)
-    unnamed: set[str] = field(default_factory=set)
+    side_notes: Collection[str] = ()
     skipped: Mapping[int, str] = field(default_factory=dict)
     is_short: Flags | bool = False
 
@@ -93,7 +105,13 @@ class Source:
         for column in self.columns:
             if column.name == key:
                 return column
-        return self.columns[find_column(key, self.names)]  # type: ignore[arg-type]
+        try:
+            return self.columns[find_column(key, self.names)]  # type: ignore[arg-type]
+        except ValueError as error:
+            if self.lines is None or "".join(self.names).isascii():
+                raise
+            advice = "If the names look garbled, pass the encoding, as in encoding='cp1250'."
+            raise ReadError(str(error), advice, "encoding") from None
 
     def place(self, row: int) -> str:
         return f"row {row} (counting from 0)" if self.lines is None else f"line {self.lines[row]}"
@@ -127,6 +145,9 @@ def is_file(data: Data) -> bool:
 
 def open_source(data: Data, target: Any = None, **reading: Any) -> Source:
     """``reading`` holds the reader's arguments, of which only ``missing`` applies to a frame."""
+    known = signature(read_columns).parameters if is_file(data) else ["missing"]
+    if unknown := reading.keys() - {*known}:
+        raise TypeError(f"There is no argument `{min(unknown)}` for this kind of table.")
     if is_file(data):
         return _from_file(data, target, reading)
     missing = np.atleast_1d(np.array(reading.get("missing", ()), dtype=object)).tolist()
@@ -143,7 +164,7 @@ def open_source(data: Data, target: Any = None, **reading: Any) -> Source:
         column_of(name, values if np.ndim(values) else [values] * rows, missing)
         for name, (_, values) in zip(names, named, strict=True)
     ]
-    return Source(columns, has_names=has_names, units=data.units if isinstance(data, Table) else {})
+    return Source(columns, has_names=has_names)
 
 
 def column_of(name: str, values: Data, missing: list[Any]) -> Column:
@@ -154,27 +175,30 @@ def column_of(name: str, values: Data, missing: list[Any]) -> Column:
         array = np.ma.filled(values.astype(float), np.nan)
     if array.ndim != 1:
         raise ValueError(f"{name!r} must have one value for each row, not shape {array.shape}.")
+    codes = set(map(str, missing))
     if array.dtype.kind == "m":
         array = array / np.timedelta64(1, "D")
     if array.dtype.kind in "iuf":
         numbers = np.where(
             np.isin(array, [float(m) for m in missing if isinstance(m, Real)]), np.nan, array
         )
-        labels = partial(_labels, array, missing)
-        return Column(name, numbers, np.zeros(len(array), bool), labels, is_category)
-    cells = _labels(array, missing)
-    read = {cell: cell and read_number(cell, ".") for cell in set(cells)}
+        words = np.zeros(len(array), bool)
+        return Column(name, numbers, words, array.copy, codes, is_category=is_category)
+    cells = _labels(array, codes)
+    reader = read_amount if has_units(filter(None, cells[:CELLS_SAMPLED])) else read_number
+    read = {cell: cell and reader(cell, ".") for cell in set(cells)}
     stray = {cell for cell, number in read.items() if cell and not number and not is_missing(cell)}
     numbers = np.array([number.value if (number := read[cell]) else np.nan for cell in cells])
     words = np.array([cell in stray for cell in cells])
-    return Column(name, numbers, words, cells.copy, is_category)
+    units = tuple(sorted({number.symbol for number in read.values() if number} - {""}))
+    return Column(name, numbers, words, array.copy, codes, units, is_category)
 
 
-def _labels(array: np.ndarray, missing: list[Any]) -> np.ndarray:
-    gaps = {*NO_LABEL, *map(str, missing)}
+def _labels(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
+    no_label = {*NO_LABEL, *missing}
     cells = array.astype("M8[s]").astype(str) if array.dtype.kind == "M" else array
     texts = ("" if cell is None else str(cell).strip() for cell in cells.tolist())
-    return np.array([None if text in gaps else text for text in texts], dtype=object)
+    return np.array([None if text in no_label else text for text in texts], dtype=object)
 
 
 def _named_values(data: Data) -> tuple[list[tuple[str, Data]], bool]:
@@ -183,18 +207,16 @@ def _named_values(data: Data) -> tuple[list[tuple[str, Data]], bool]:
         return [*zip(data.feature_names, data.X.T, strict=True), (data.target_name, data.y)], True
     if isinstance(data, list | tuple) and data and isinstance(data[0], Mapping):
         data = {key: [row.get(key) for row in data] for key in {k: 0 for r in data for k in r}}
-    if isinstance(data, Mapping):
-        return [(str(name), values) for name, values in data.items()], True
     if hasattr(data, "to_frame") and not hasattr(data, "columns"):
         data = data.to_frame(data.name or "x")
     if hasattr(data, "iloc"):
         named = [(str(name), values) for name, values in data.items()]
         if str(data.index.dtype).startswith(("datetime", "period")):
             index = str(data.index.name or "date")
-            named += [(index, data.index)] * (index not in dict(named))
+            named += [] if index in dict(named) else [(index, data.index)]
         return named, not all(isinstance(name, Integral) for name in data.columns)
-    if hasattr(data, "columns"):
-        return [(name, data[name]) for name in column_names(data) or []], True
+    if names := column_names(data):
+        return list(zip(names, columns_of(data), strict=True)), True
     array = np.asanyarray(data, dtype=None if isinstance(data, np.ndarray) else object)
     if array.ndim not in (1, 2) or (array.size and np.ndim(array.flat[0])):
         raise TypeError(
@@ -210,7 +232,8 @@ def _from_file(file: Data, target: Any, reading: dict[str, Any]) -> Source:
     columns = []
     for name, column in zip(raw.names, raw.columns, strict=True):
         values, words = column.values[raw.data], column.words[raw.data]
-        columns.append(Column(name, values, words, partial(raw.labels, name)))
+        cells, units = partial(raw.text, name), tuple(column.symbols)
+        columns.append(Column(name, values, words, cells, raw.missing, units))
         if len(columns[-1].present):
             try:
                 check_numbers(column, name, raw.data & ~column.words, raw.grid.lines)
@@ -219,6 +242,5 @@ def _from_file(file: Data, target: Any, reading: dict[str, Any]) -> Source:
     # A trailing separator makes a column with no name and no cells.
     columns = [c for c in columns if c.name not in raw.unnamed or any(c.labels)]
     name = Path(file).name if isinstance(file, str | os.PathLike) else ""
-    return Source(
-        columns, name, raw.has_header, raw.lines, raw.units, raw.unnamed, raw.skipped, raw.is_short
-    )
+    about = raw.has_header, raw.lines, raw.side_notes, raw.skipped, raw.is_short
+    return Source(columns, name, *about)

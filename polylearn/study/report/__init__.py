@@ -7,9 +7,8 @@ from textwrap import fill
 from typing import Any
 
 from polylearn._support.files import write_whole
-from polylearn.study import findings, result
-from polylearn.study.doubts import other_scores
-from polylearn.study.study import Study
+from polylearn.study.report import doubts, equations, findings, patterns, result
+from polylearn.study.study import Study, method_of
 from polylearn.web import ROOT_CLASSES, asset
 
 LONGEST_OPEN_TABLE = 15
@@ -31,31 +30,33 @@ class Report:
     """
 
     def __init__(self, study: Study) -> None:
-        if not isinstance(study, Study):
-            raise TypeError("A report is written from a study: ModelReport(Study(table)).")
-        where = f" in {study.name}" * bool(study.name)
-        self.title = f"Model report: {study.table.with_unit(study.data.target)}{where}"
-        residuals, self._suspect = findings.the_residuals(study)
-        self._effects = main = findings.main_inputs(study)
+        method = method_of(study)
+        data, test = method.data, method.test
+        where = f" in {data.name}" if data.name else ""
+        self.title = f"Model report: {data.with_unit(data.target)}{where}"
+        found = patterns.input_patterns(data.inputs, test)
+        self._suspect = max(found, key=lambda each: (each.clear, each.strength), default=None)
+        self._effects = main = findings.main_inputs(method)
         sections: dict[str, list[Any]] = {
             RESULT: [
-                *map(Headline, [result.headline(study), *other_scores(study)]),
-                result.scores(study),
-                " ".join(result.the_test(study)),
+                *map(Headline, [result.headline(method), *doubts.other_scores(method)]),
+                result.scores(method),
+                " ".join(result.the_test(method)),
             ],
-            CHECK: result.questions(study),
+            CHECK: [*data.remarks.to_check(), *doubts.questions(method)],
             MATTERS: [
-                findings.importance(study, main),
-                " ".join(findings.on_importance(study, main)),
+                findings.importance(method, main),
+                " ".join(findings.on_importance(method, main)),
             ],
-            "Coefficients": list(findings.coefficients(study, main)),
-            "The choice": [" ".join(findings.the_choice(study)), findings.the_candidates(study)],
-            RESIDUALS: [residuals],
+            "The choice": findings.the_choice(method),
+            "The formula": equations.formula(method),
+            "A regression table for plain straight lines": equations.plain_table(method),
+            RESIDUALS: [" ".join(patterns.in_words(test, self._suspect, method.plan.forward))],
             "The data": [
-                " ".join(findings.the_data(study)),
+                " ".join(findings.the_data(method)),
                 [["Left out", "Why"], *map(list, study.left_out.items())],
             ],
-            "Where it can be trusted": [TRUST, findings.the_columns(study)],
+            "Where it can be trusted": [TRUST, findings.the_columns(method)],
         }
         # A table of headings alone says nothing.
         self.sections = {
@@ -108,7 +109,8 @@ def _text(block: Any) -> str:
 
 def _html(block: Any) -> str:
     if isinstance(block, str):
-        return f"<p{' class=pl-headline' * isinstance(block, Headline)}>{escape(block)}</p>"
+        opening = "<p class=pl-headline>" if isinstance(block, Headline) else "<p>"
+        return f"{opening}{escape(block)}</p>"
     if not isinstance(block, list):
         return str(block._repr_html_())
     head, *rows = [[escape(cell) for cell in row] for row in block]

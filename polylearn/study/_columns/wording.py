@@ -24,7 +24,7 @@ def exactly(value: float) -> str:
 
 
 def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def clipped(text: str, width: int) -> str:
@@ -33,7 +33,3 @@ def clipped(text: str, width: int) -> str:
 
 def quoted(names: Iterable[str], most: int = 5) -> str:
     return listed([f"“{clipped(name, 80)}”" for name in names], most)
-
-
-def signed(value: float) -> str:
-    return "+" * bool(value > 0) + figure(value)

@@ -1,0 +1,53 @@
+"""Rows that measure one thing again, and so would give each other away across folds."""
+
+import numpy as np
+
+from polylearn._support.arrays import Flags, Indices, Matrix, Vector
+from polylearn._support.inputs import as_labels
+
+FEWEST_GROUPS = 5  # to choose a model and test it
+# A designed experiment sets each of several inputs at under 6 levels, or a lone one at under 10.
+MEASURED, MEASURED_ALONE = 6, 10
+REPEATED = 0.8  # of the different rows that chance would give
+ALIKE = 0.5  # of y's variance. With more left within repeats, seeing one says little of another.
+MOSTLY = 0.9
+
+
+def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:
+    """A group for each row, which it shares with other measurements of it, or else with copies."""
+    X = np.nan_to_num(X, nan=np.inf)
+    values = {j: np.unique(X[np.isfinite(X[:, j]), j]) for j in np.flatnonzero(~is_category)}
+    measured = [j for j in values if len(values[j]) >= MEASURED]
+    if len(measured) > 1 or any(len(values[j]) >= MEASURED_ALONE for j in measured):
+        same = as_labels(X[:, measured], len(y), "rows")
+        # Rows also agree where a grid of settings is full, or a scale is coarse.
+        settings = np.exp(min(sum(np.log(_possible(values[j])) for j in measured), 50))
+        by_chance = -settings * np.expm1(-len(y) / settings)
+        sizes = np.bincount(same)
+        is_repeated = len(sizes) < REPEATED * by_chance and sizes.max() <= len(y) / FEWEST_GROUPS
+        if is_repeated and share_left_within(same, y) < ALIKE:
+            return same
+    # Survey answers match by chance too, but there the same inputs often have different targets.
+    if len(np.unique(y)) < len(y):
+        same = as_labels(X, len(y), "rows")
+        copies = as_labels(np.column_stack([same, y]), len(y), "rows")
+        if (
+            MEASURED_ALONE <= (count := copies.max() + 1) < len(y)
+            and same.max() >= MOSTLY * count - 1
+        ):
+            return copies
+    return np.arange(len(y))
+
+
+def share_left_within(labels: Vector | Indices, y: Vector) -> float:
+    """y's variance within the labels over its whole variance, or 1 if too few rows share one."""
+    _, level, counts = np.unique(labels, return_inverse=True, return_counts=True)
+    inside, spare = y - (np.bincount(level, y) / counts)[level], len(y) - len(counts)
+    return float(inside @ inside / spare / y.var()) if spare >= FEWEST_GROUPS and y.var() else 1.0
+
+
+def _possible(values: Vector) -> float:
+    """How many values a column could take, in its finest steps."""
+    return (
+        len(values) if len(values) < MEASURED_ALONE else np.ptp(values) / np.diff(values).min() + 1
+    )

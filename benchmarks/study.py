@@ -31,8 +31,10 @@ from benchmarks.measure import (
 )
 from polylearn import rmse
 from polylearn.study import Study
-from polylearn.study.logs import Log
+from polylearn.study._columns.numbers import POSITIVE, Log
+from polylearn.study.fits import HEADROOM_OF_CURVES, HEADROOM_OF_LINES, UNCHECKED
 from polylearn.study.report import Report
+from polylearn.study.study import method_of
 from polylearn.study.terms import Terms
 
 # Package, table, target, and columns that the peers are spared. A study must find those itself.
@@ -59,6 +61,35 @@ OTHERS = [
     ("lattice", "ethanol", "NOx", []),
     ("mosaicData", "SaratogaHouses", "price", []),
     ("DAAG", "ais", "pcBfat", []),
+]
+SMALL = [
+    ("datasets", "trees", "Volume", []),
+    ("datasets", "mtcars", "mpg", []),
+    ("datasets", "swiss", "Fertility", []),
+    ("datasets", "stackloss", "stack.loss", []),
+    ("datasets", "cars", "dist", []),
+    ("datasets", "rock", "perm", []),
+    ("datasets", "Puromycin", "rate", []),
+    ("MASS", "mammals", "brain", []),
+    ("MASS", "hills", "time", []),
+    ("DAAG", "allbacks", "weight", []),
+    ("carData", "Highway1", "rate", []),
+    ("carData", "Prestige", "prestige", []),
+]
+# Tried once, when the rule for small tables was settled.
+OTHER_SMALL = [
+    ("datasets", "attitude", "rating", []),
+    ("datasets", "LifeCycleSavings", "sr", []),
+    ("datasets", "USArrests", "Murder", []),
+    ("datasets", "warpbreaks", "breaks", []),
+    ("datasets", "ToothGrowth", "len", []),
+    ("MASS", "UScrime", "y", []),
+    ("MASS", "cement", "y", []),
+    ("MASS", "cats", "Hwt", []),
+    ("MASS", "Rubber", "loss", []),
+    ("carData", "Duncan", "prestige", []),
+    ("robustbase", "delivery", "delTime", []),
+    ("robustbase", "salinity", "Y", []),
 ]
 SERIES = {
     "datasets": "AirPassengers Nile LakeHuron nhtemp UKgas nottem airmiles austres JohnsonJohnson "
@@ -110,7 +141,7 @@ def outer_folds(package: str, name: str, target: str, spared: list[str]) -> list
     return [*(rmse(y, each) for each in predicted), held.mean()]
 
 
-def accuracy(tables: list, targets: tuple[float, float]) -> None:
+def accuracy(tables: list, *targets: str) -> None:
     print_header("Table", "RMSE", "Over one-hot ridge", "Over boosting", "90% intervals held")
     results = []
     for table in tables:
@@ -121,7 +152,7 @@ def accuracy(tables: list, targets: tuple[float, float]) -> None:
     ratios, held = np.array(results)[:, :2], np.array(results)[:, 2]
     means = [f"{mean:.3f}" for mean in np.exp(np.log(ratios).mean(axis=0))]
     print_row(["geometric mean", "", *means, f"{held.mean():.1%} (plain mean)"])
-    print_row(["target", "", f"{targets[0]}, none over 1.05", targets[1], "87% to 93%"])
+    print_row(["target", "", *targets, "87% to 93%"])
     print()
 
 
@@ -180,35 +211,36 @@ def cost() -> None:
 class OneRecipe(RegressorMixin, BaseEstimator):
     """A study's candidate for GridSearchCV: the same terms, solved by scikit-learn's Ridge."""
 
-    def __init__(self, recipe=None, is_category=None):
-        self.recipe, self.is_category = recipe, is_category
+    def __init__(self, recipe=None, inputs=None):
+        self.recipe, self.inputs = recipe, inputs
 
     def fit(self, X, y):
         shape, self.log_ = self.recipe.shape, Log(y)
-        self.terms_ = Terms(X, y, self.is_category, [shape], self.recipe.log_inputs)
+        self.terms_ = Terms(self.inputs, X, y, [shape], self.recipe.log_inputs)
         self.used_ = self.terms_.of(shape)
         Z, target = self.terms_(X)[:, self.used_], self.log_(y) if self.recipe.log_target else y
         self.ridge_ = (Ridge(self.recipe.lam) if shape.degree else DummyRegressor()).fit(Z, target)
+        room = HEADROOM_OF_CURVES if shape.degree > 1 else HEADROOM_OF_LINES
+        self.room_ = UNCHECKED if self.recipe.log_inputs == POSITIVE else room
         if self.recipe.log_target:
-            self.stretch_ = (
-                np.mean(y + self.log_.shift) / self.log_.undo(self.ridge_.predict(Z)).mean()
-            )
+            undone = self.log_.undo(self.ridge_.predict(Z), self.room_)
+            self.stretch_ = np.mean(y + self.log_.shift) / undone.mean()
         return self
 
     def predict(self, X):
         fitted = self.ridge_.predict(self.terms_(X)[:, self.used_])
         if self.recipe.log_target:
-            fitted = self.log_.undo(fitted) * self.stretch_ - self.log_.shift
+            fitted = self.log_.undo(fitted, self.room_) * self.stretch_ - self.log_.shift
         return np.maximum(fitted, 0)
 
 
 def beside_grid_search(package: str, name: str, target: str) -> None:
     table = load(package, name, target)
     study, ours = Study(table, target=target), timed(lambda: Study(table, target=target).choice.mse)
-    folds, recipes = study.plan.folds(study.plan.development), study.choice.recipes
+    folds, recipes = study.validation.folds, study.choice.recipes
 
     def theirs() -> np.ndarray:
-        model = OneRecipe(is_category=study.data.inputs.is_category)
+        model = OneRecipe(inputs=method_of(study).data.inputs)
         search = GridSearchCV(
             model, {"recipe": recipes}, cv=folds, scoring="neg_mean_squared_error", refit=False
         ).fit(study.table.X, study.table.y)
@@ -220,8 +252,10 @@ def beside_grid_search(package: str, name: str, target: str) -> None:
 
 def run() -> None:
     threadpool_limits(1)  # so that CPU time is the time that one would wait
-    accuracy(NAMED, (0.82, 0.87))
-    accuracy(OTHERS, (0.95, 0.97))
+    accuracy(NAMED, "0.82, none over 1.05", "0.87")
+    accuracy(OTHERS, "0.95, none over 1.05", "0.97")
+    for tables in (SMALL, OTHER_SMALL):
+        accuracy(tables, "0.98, one in ten over 1.08, none over 1.5", "")
     later_rows()
     cost()
     print_comparison_header()

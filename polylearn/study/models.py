@@ -122,7 +122,7 @@ class Curves(Estimator):
             for term in self._polynomial_
             if term
         ]
-        return np.reshape(Z, (-1, len(X))).T
+        return np.array(Z, float).reshape(-1, len(X)).T
 
     def _faithful(self) -> Vector:
         """The intercept and coefficients, provided that they give the predictions."""

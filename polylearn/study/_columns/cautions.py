@@ -18,13 +18,13 @@ FAR = 0.25  # of the targets' range, beyond either end of it
 def cautions(data: Dataset, source: Source, X: Matrix, predicted: Vector) -> list[str]:
     """A few words for each row of X, which was read from ``source``. None for a familiar row."""
     said: list[list[str]] = [[] for _ in X]
-    for row in np.flatnonzero(source.is_short):
+    for row in np.flatnonzero(source.is_short).tolist():
         said[row].append("the line is cut short, so its values may be in the wrong columns")
     for each, seen, new in zip(data.inputs.each, data.X.T, X.T, strict=True):
         for row, note in _notes(each, data.inputs.column(source, each), seen, new):
             said[row].append(f"{each.name}: {note}")
     beyond = np.maximum(data.y.min() - predicted, predicted - data.y.max())
-    for row in np.flatnonzero(beyond > FAR * np.ptp(data.y)):
+    for row in np.flatnonzero(beyond > FAR * np.ptp(data.y)).tolist():
         said[row] = said[row] or ["the prediction is far outside the targets seen"]
     return ["; ".join(each) for each in said]
 

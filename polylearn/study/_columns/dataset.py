@@ -159,8 +159,8 @@ def read(data: Data, y: Data, request: Request) -> Dataset:
         _recall_omissions(data, remarks, is_series=bool(clock))
     lines = None if source.lines is None else source.lines[rows]
     about = request.name or source.name, goal.name, units
-    timing = clock, time[rows], groups, request.groups is not None
-    return Dataset(*about, found, X, y, lines, remarks, named, *timing)
+    is_given = request.groups is not None
+    return Dataset(*about, found, X, y, lines, remarks, named, clock, time[rows], groups, is_given)
 
 
 def without_leaks(data: Dataset, rows: Indices) -> Dataset:

@@ -90,7 +90,8 @@ class Category(Input):
     @classmethod
     def of(cls, column: Column) -> "Category":
         """Its labels, commonest first, each in its commonest spelling."""
-        labels, spelling = column.labels.tolist(), {}
+        labels = column.labels.tolist()
+        spelling: dict[str, str | None] = {}
         counts: Counter[str] = Counter()
         for label, count in Counter(labels).most_common():
             counts[key := category_key(label)] += count

@@ -14,6 +14,7 @@ TOO_GOOD, ALL_BUT_EXACT = 0.01, 0.001
 EXACT = 1e-7  # of a column's range
 # The search for parts of the target stays quick, and has too many rows to each to fit noise.
 MOST_PARTS, ROWS_TO_A_PART, MOST_ROWS = 12, 5, 2000
+OF_A_STEP = 0.8  # rounding moves a value by half a step, and a fitted line is a little off too
 MOSTLY = 0.8  # of the rows, which a part must have a value in
 
 
@@ -51,7 +52,7 @@ def _suspicion(each: Input, x: Vector, y: Vector, target: str) -> str | None:
     if each.levels and share_left_within(x, y) < TOO_GOOD:
         return "all but fixes the target"
     count = len(np.unique(x))
-    changes = (np.count_nonzero(np.diff(x[np.lexsort((side * x, y))])) for side in (1, -1))
+    changes = (int(np.sum(np.diff(x[np.lexsort((side * x, y))]) != 0)) for side in (1, -1))
     if 2 <= count <= len(x) / FEWEST_VALUES and count - 1 in changes:
         return "sorts the target into ranges that never overlap"
     return "is named after the target" if names.related(each.name, target) else None
@@ -91,11 +92,10 @@ def _rounds_to(x: Vector, y: Vector, log: bool) -> bool:
         next((10.0**-d for d in range(9) if np.allclose(v, v.round(d), 1e-12, 0)), 0)
         for v in (x, y)
     )
-    y, y_step = (np.log(y), y_step / y) if log else (y, y_step)
+    y, y_steps = (np.log(y), y_step / y) if log else (y, np.full(len(y), y_step))
     x, y = x - x.mean(), y - y.mean()
     slope = x @ y / (y @ y)
-    # Rounding moves a value by half a step, and the line itself is a little off.
-    slack = MOSTLY * (x_step + abs(slope) * y_step) + EXACT * np.ptp(x)
+    slack = OF_A_STEP * (x_step + abs(slope) * y_steps) + EXACT * np.ptp(x)
     return bool((np.abs(x - slope * y) <= slack).all())
 
 

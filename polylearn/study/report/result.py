@@ -101,7 +101,7 @@ def _rows_held(method: Method) -> int:
             folds, models = ([*each[:k], *each[k + 1 :]] for each in (test.folds, test.models))
             others = HeldOut(data, method.plan, folds, models)
         low, high = Intervals(data, [others], model).around(data.X[rows], LEVEL, data.time[rows])
-        held += np.count_nonzero((low <= data.y[rows]) & (data.y[rows] <= high))
+        held += int(np.sum((low <= data.y[rows]) & (data.y[rows] <= high)))
     return held
 
 

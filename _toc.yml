@@ -6,6 +6,7 @@ parts:
       - file: lessons/00-start-here
       - file: lessons/01-scoring
       - file: lessons/02-hypothesis-spaces
+      - file: lessons/lab-1-look-first
       - file: lessons/03-underfitting-and-overfitting
       - file: lessons/04-holdouts
       - file: lessons/review-1
@@ -21,6 +22,7 @@ parts:
   - caption: Real tables
     chapters:
       - file: lessons/11-messy-tables
+      - file: lessons/lab-2-scikit-learn
       - file: lessons/12-reading-a-model
       - file: lessons/13-how-sure
       - file: lessons/lab-3-regression-table

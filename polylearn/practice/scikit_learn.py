@@ -352,7 +352,10 @@ quiz = Quiz(
             "With no `scoring`, it calls the model's own `score`, which for a regression is R².",
         ),
         wrong=[
-            ("The MSE of each fold", 'That takes `scoring="neg_mean_squared_error"`, and a minus.'),
+            (
+                "The MSE of each held-out fold",
+                'That takes `scoring="neg_mean_squared_error"`, and a minus.',
+            ),
             (
                 "The training R² of each fold's fit",
                 "It scores the rows that each fit did not see, as all cross-validation does.",
@@ -406,7 +409,7 @@ quiz = Quiz(
         ),
         wrong=[
             (
-                "They will win by about as much as they did on the folds",
+                "They will win by about as much again",
                 "Those folds tested filling in between known dates. A forecast is another job.",
             ),
             (

@@ -52,17 +52,17 @@ def what_to_seal(rng: Generator) -> Question:
             "all round it. Random rows rehearse just that.",
         ),
         "groups": (
-            f"estimate the {target} of {others} {past}",
+            f"estimate, {past}, the {target} of {others}",
             f"The {group}s will be new, and the {period}s will not. So the test {group}s must have "
             "no rows in training.",
         ),
         "time": (
-            f"estimate the {target} of {same} {future}",
+            f"estimate, {future}, the {target} of {same}",
             f"The {period}s will be new, and the {group}s will not. So train on the past, and test "
             "on what came after.",
         ),
         "both": (
-            f"estimate the {target} of {others} {future}",
+            f"estimate, {future}, the {target} of {others}",
             f"Both the {group}s and the {period}s will be new, so the training rows should share "
             "neither with the test rows.",
         ),
@@ -70,7 +70,7 @@ def what_to_seal(rng: Generator) -> Question:
     return judged(
         f"A survey recorded the {target} of {groups} {group}s, with a row for each {group} in "
         f"each of {periods} {period}s. Your model will be used to {job}. Which rows should you "
-        "hold out to test it, and why?",
+        "hold out to test it?",
         case,
         working,
         {

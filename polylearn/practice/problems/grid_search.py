@@ -154,7 +154,7 @@ def what_to_search_next(rng: Generator) -> Question:
     return judged(
         f"You cross-validate ridge for the {story.target} of {story.rows}. The test rows are still "
         f"sealed, and each score has a standard error of about 2.{table(rows)}"
-        "What would you do next, and why?",
+        "What would you do next?",
         case,
         working,
         {

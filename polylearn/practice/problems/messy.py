@@ -195,7 +195,7 @@ def column_that_cheats(rng: Generator) -> Question:
     bullets = "\n".join(f"- {name}: {notes[name]}." for name in shuffled(rng, list(notes)))
     return Question(
         f"You are to predict {job}. Your table of past cases has these columns, among others.\n\n"
-        f"{bullets}\n\nWhich one must be left out, and why?",
+        f"{bullets}\n\nWhich one must be left out?",
         (
             cheat,
             "It will not be known when the prediction is needed. Cross-validation cannot expose "

@@ -138,7 +138,7 @@ def read_a_learning_curve(rng: Generator) -> Question:
         f"A polynomial of degree {degree} predicts the {story.target} of {story.rows} from one "
         f"input, which runs from 10 to {top} in the 100 training rows. It will be used for inputs "
         f"from {used[0]} to {used[1]}. Repeated measurements put the noise floor at {floor}. Here "
-        "is its learning curve. What would most improve its predictions, and why?",
+        "is its learning curve. What would most improve its predictions?",
         case,
         working,
         {

@@ -4,7 +4,7 @@ import re
 import sys
 from collections.abc import Sequence
 from dataclasses import replace
-from itertools import count
+from math import ceil
 
 from numpy.random import Generator, default_rng
 
@@ -27,8 +27,8 @@ class Review:
         mixed = [problem for problem in self.problems if problem.lesson > seen]
         mixed += [pick(rng, self._on([lesson])) for lesson in range(1, seen + 1)]
         mixed = shuffled(rng, mixed)
-        rounds = -(-len(mixed) // ROUND)
-        self.rounds = dict(zip(count(1), (mixed[start::rounds] for start in range(rounds))))
+        rounds = ceil(len(mixed) / ROUND)
+        self.rounds = {start + 1: mixed[start::rounds] for start in range(rounds)}
 
     def round(self, number: int) -> Quiz:
         """The same problems and numbers every time, so that a class can discuss them."""

@@ -109,7 +109,8 @@ def half_width(rng: Generator) -> Question:
 def read_a_regression_table(rng: Generator) -> Question:
     story, units = pick(rng, STORIES), pick(rng, [4, 5, 10])
     errors = [pick(rng, [2, 4, 5]), *(each / 10 for each in shuffled(rng, [2, 4, 6, 8])[:2])]
-    ts = [whole(rng, 5, 12), *(pick(rng, [-1, 1]) * t for t in shuffled(rng, [1.5, 2.5, 3, 5])[:2])]
+    first, second = shuffled(rng, [1.5, 2.5, 3, 5])[:2]
+    ts = [whole(rng, 5, 12), first, pick(rng, [-1, 1]) * second]
     which, side = whole(rng, 1, 2), pick(rng, [-1, 1])
     names = ["Intercept", story.input.capitalize(), story.other.capitalize()]
     rows: dict[str, list[float | str]] = {"Term": ["Coefficient", "Standard error", "*t*", "*p*"]}
@@ -245,7 +246,7 @@ def call_the_contest(rng: Generator) -> Question:
         f"Two models of {story.target} are scored on {10 * whole(rng, 6, 15)} held-out "
         f"{story.rows}, and bootstrapped with the same resamples. {behind} was fixed in advance. "
         f"{ahead} was the best of {10 * whole(rng, 5, 20)} varied candidates, scored on "
-        f"{used}.{table(rows)}What can you conclude, and why?",
+        f"{used}.{table(rows)}What can you conclude?",
         case,
         working,
         {

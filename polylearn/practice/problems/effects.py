@@ -56,9 +56,9 @@ def like_with_like(rng: Generator) -> Question:
         f"the coefficient of “{name}”?",
         (
             b,
-            "A coefficient compares rows that agree on the other input. The two whose "
-            f"{other.lower()} is {u[0]} differ by {step} in “{name}”, so it is ({y[1]} − {y[0]}) "
-            f"/ {step} = {show(b)}. The other pair agrees.",
+            f"A coefficient compares rows that agree on the other input. The two with {u[0]} for "
+            f"“{other}” differ by {step} in “{name}”, so it is ({y[1]} − {y[0]}) / {step} = "
+            f"{show(b)}. The other pair agrees.",
         ),
         [
             (

@@ -55,11 +55,11 @@ def cause(error: BaseException) -> BaseException:
     from difflib import get_close_matches  # Loaded late, so that no sound cell waits for it.
 
     package, _, name = error.name.rpartition(".")
-    known = [*OFTEN_IMPORTED, *sys.stdlib_module_names]
-    meant = [each for each in get_close_matches(name, known, 1, 0.8) if each != name]
-    if meant:
-        error.add_note(f"Did you mean {meant[0]}?")
-    if meant or package not in ("", "matplotlib"):
+    near = get_close_matches(name, OFTEN_IMPORTED, 1, 0.8)
+    near += [] if package else get_close_matches(name, sys.stdlib_module_names, 1, 0.8)
+    if is_misspelt := near and near[0] != name:
+        error.add_note(f"Did you mean {near[0]}?")
+    if is_misspelt or package not in ("", "matplotlib"):
         return error
     return NotInPage(error.name).with_traceback(error.__traceback__)
 

@@ -4,6 +4,7 @@ import datetime
 import math
 import warnings
 from collections.abc import Callable, Sequence
+from types import SimpleNamespace
 from typing import Any
 
 import numpy as np
@@ -80,6 +81,13 @@ class Axis(Partial):
         with np.errstate(divide="ignore"):
             return np.asarray(np.log10(np.maximum(values, 0.0)))
 
+    def unscaled(self, values: Array) -> Array:
+        return np.asarray(10.0**values if self.scale == "log" else values)
+
+    def get_transform(self) -> Any:
+        inverse = SimpleNamespace(transform=self.unscaled)
+        return SimpleNamespace(transform=self.scaled, inverted=lambda: inverse)
+
     def set_limits(self, low: Any, high: Any) -> tuple[float, float]:
         if high is None and np.ndim(low):
             low, high = low
@@ -103,7 +111,7 @@ class Axis(Partial):
         ends = np.where(np.isfinite(ends), ends, self.scaled(self._round_the_data()))
         if abs(ends[1] - ends[0]) <= 1e-13 * abs(ends[0]):
             ends += np.array([-1, 1]) * (MARGIN * abs(ends[0]) or MARGIN)
-        low, high = 10**ends if self.scale == "log" else ends
+        low, high = self.unscaled(ends)
         return float(low), float(high)
 
     def _round_the_data(self) -> Array:
@@ -113,7 +121,7 @@ class Axis(Partial):
         ends = np.array([low, high], dtype=float)
         room = MARGIN * (high - low) * np.array([low not in self.bases, high not in self.bases])
         ends += room * [-1, 1]
-        return np.asarray(10**ends if self.scale == "log" else ends)
+        return self.unscaled(ends)
 
     def set_ticks(self, ticks: Any, labels: Any) -> None:
         if ticks is not None:

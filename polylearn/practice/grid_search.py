@@ -13,6 +13,7 @@ from polylearn.holdout import Holdout, Rows
 from polylearn.practice._engine.draws import distinct, noisy_curve
 from polylearn.practice._engine.exercise import Case, Exercise
 from polylearn.practice._engine.quiz import Question, Quiz
+from polylearn.search import GridSearch
 
 
 def _random_ends(rng: Generator) -> Case:
@@ -175,7 +176,7 @@ report = Exercise(
 )
 
 
-def _search(rows: Rows, degrees: list[int], lams: list[float]) -> Any:
+def _search(rows: Rows, degrees: list[int], lams: list[float]) -> GridSearch:
     return pl.grid_search(pl.Ridge(), rows.X, rows.y, degree=degrees, lam=lams)
 
 
@@ -184,7 +185,7 @@ def _search(rows: Rows, degrees: list[int], lams: list[float]) -> Any:
     "to flatter. Report a score that played no part in the choice."
 )
 def _winning_score(holdout: Holdout, degrees: list[int], lams: list[float]) -> float:
-    return float(_search(holdout.development, degrees, lams).best_mse)
+    return _search(holdout.development, degrees, lams).best_mse
 
 
 @report.mistake(

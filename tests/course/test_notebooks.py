@@ -19,7 +19,8 @@ def test_every_printing_cell_is_checked_and_nothing_else_is_stored(lesson):
 
 
 def test_a_lesson_has_enough_to_do(lesson):
-    floors = {"00": (1, 1, 1), "14": (0, 0, 0)}.get(lesson.name[:2], (2, 3, 4))
+    kind = lesson.name.partition("-")[0]
+    floors = {"00": (1, 1, 1), "14": (0, 0, 0), "lab": (0, 5, 4)}.get(kind, (2, 3, 4))
     questions = [question for quiz in shown(lesson, Quiz) for question in quiz.questions]
     counts = len(explorers(lesson)), len(shown(lesson, Verdict)), len(questions)
     assert all(count >= floor for count, floor in zip(counts, floors, strict=True)), counts

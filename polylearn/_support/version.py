@@ -1,3 +1,3 @@
 """The release's number, written out because the book's page has no package metadata."""
 
-VERSION = "0.2.0"
+VERSION = "0.3.0"

@@ -165,11 +165,17 @@ def test_a_column_with_one_unit_is_numbers(cells, values, unit, copies):
     ],
 )
 def test_anything_less_stays_text(cells, why):
-    assert read_columns(column(cells))["x"].tolist() == cells
+    assert read_columns(column(2 * cells))["x"].tolist() == 2 * cells
     with pytest.raises(ReadError, match=why):
         pl.read_table(column(cells), "y")
     with pytest.raises(ReadError, match="'x'"):
         pl.read_table(column(cells), "x")
+
+
+@pytest.mark.parametrize(("slip", "cause"), [("ask", "'ask' on line 5"), ("2 miles", "one unit")])
+def test_a_slip_does_not_turn_amounts_into_categories(slip, cause):
+    with pytest.raises(ReadError, match=cause):
+        read_columns(column(["5 km", "9 km", "12 km", slip]))["x"]
 
 
 @pytest.mark.parametrize("first", [0, 1, 4])

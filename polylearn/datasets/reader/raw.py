@@ -86,7 +86,9 @@ class Columns(MutableMapping[str, np.ndarray]):
         if self.as_text:
             return self.text(position)
         column = self.columns[position]
-        if column.is_numeric(self.data) and not column.is_mixed(self.data):
+        # A few labels that repeat, such as 2WD, 4WD and FWD, are categories and no slip.
+        is_label = column.is_mixed(self.data) and 2 * len(set(column.sample)) <= len(column.sample)
+        if column.is_numeric(self.data) and not is_label:
             check_numbers(column, self.names[position], self.data, self.grid.lines)
             return column.values[self.data]
         labels = self.labels(position)

@@ -47,5 +47,7 @@ def test_each_line_of_the_rubric_is_marked_and_the_totals_add_up():
     lesson = (ROOT / "lessons" / "14-your-project.ipynb").read_text(encoding="utf-8")
     for report in WEAK, MIDDLING:
         marks = dict(re.findall(r"\| (\w+) \| ([012]) \|", report))
-        assert len(marks) == 7 and all(f"| {line} (" in lesson for line in marks)
+        assert len(marks) == 7 and all(
+            re.search(rf"\b{line}\W* \((lessons )?\d", lesson) for line in marks
+        )
         assert f"| **Total** | **{sum(map(int, marks.values()))}** |" in report

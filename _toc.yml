@@ -44,6 +44,7 @@ parts:
     chapters:
       - file: docs/instructors
       - file: docs/homework
+      - file: docs/exams
       - file: lessons/marked-reports
       - file: docs/adapting
       - file: docs/publishing

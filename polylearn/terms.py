@@ -12,7 +12,6 @@ import numpy as np
 from polylearn._numerics.distinct import count_distinct
 from polylearn._support.arrays import Flags, Matrix, Term
 from polylearn._support.checks import check_size, count_terms
-from polylearn._support.tables import name_columns as name_columns
 
 
 @dataclass(frozen=True)

@@ -8,9 +8,7 @@ from typing import Any
 import numpy as np
 
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.tables import NOTHING, columns_of, count_rows
-from polylearn._support.tables import column_names as column_names
-from polylearn._support.tables import take_rows as take_rows
+from polylearn._support.tables import NOTHING, column_names, columns_of, count_rows
 
 EXACT_UP_TO = 2.0**53  # past this, a float cannot hold every whole number
 

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from polylearn._support.arrays import Indices
 from polylearn._support.estimator import predictions_of
-from polylearn._support.inputs import column_names
+from polylearn._support.tables import column_names
 from polylearn.datasets.table import Table
 from polylearn.explore._engine.marks import Curve, Points
 from polylearn.explore._engine.panel import Limits, Panel

@@ -1,19 +1,19 @@
-"""The book: its build, the size of each lesson's page, and each explorer from key to picture."""
+"""The book: its builds, the size of each lesson's page, and each explorer from key to picture."""
 
 import gzip
+import re
 import tempfile
 from pathlib import Path
 from time import perf_counter
 
+import nbformat
 import numpy as np
 
 from benchmarks.explorers import MOVES, NEXT_LAP, STOPWATCH
 from benchmarks.measure import duration, print_header, print_row
 from tests.book import site
 from tests.browser import driver
-from tests.course.lessons import ROOT
-
-TARGET_SECONDS, TARGET_KB = 0.016, 1000
+from tests.copies import repository_at
 
 # With the new frame in place, the browser waits for the display's next tick: up to 17 ms at 60 Hz.
 WAITS = """view => {
@@ -51,17 +51,34 @@ def latency(view, explorer):
     return np.percentile([laps, laps - waits], 90, axis=1)
 
 
+def timed_build(course, what):
+    start = perf_counter()
+    site.build(course, course, check=True)
+    print_row([what, duration(perf_counter() - start)])
+
+
+def time_builds(course):
+    print_header("Build", "Time")
+    timed_build(course, "From nothing")
+    lesson = course / "lessons" / "05-ridge.ipynb"
+    for kind, what in [("markdown", "prose"), ("code", "code")]:
+        notebook = nbformat.read(lesson, 4)
+        next(cell for cell in notebook.cells if cell.cell_type == kind).source += "\n\n'Edited.'"
+        nbformat.write(notebook, lesson)
+        timed_build(course, f"After an edit to lesson 5's {what}")
+    files = [path for path in course.glob("_build/html/**/*") if path.is_file()]
+    print(f"\nThe book is {sum(path.stat().st_size for path in files) / 1e6:.0f} MB.\n")
+
+
 def run():
-    with tempfile.TemporaryDirectory() as output:
-        start = perf_counter()
-        site.build(ROOT, output, check=True)
-        print(f"A build from nothing: {duration(perf_counter() - start)}.\n")
-        with site.served(output) as address, driver.chromium() as browser:
-            time_pages(browser, address, Path(output, "_build", "html"))
+    with tempfile.TemporaryDirectory() as folder:
+        course = repository_at(Path(folder))
+        time_builds(course)
+        with site.served(course) as address, driver.chromium() as browser:
+            time_pages(browser, address, course / "_build" / "html")
 
 
 def time_pages(browser, address, html):
-    print(f"Targets: {TARGET_KB:,} KB a page, and {duration(TARGET_SECONDS)} a move.\n")
     print_header(
         "Lesson",
         "Page, gzipped",
@@ -74,11 +91,10 @@ def time_pages(browser, address, html):
     for lesson in site.BOOK_LESSONS:
         name = f"lessons/{lesson.stem}.html"
         size = len(gzip.compress((html / name).read_bytes(), 6)) / 1000
-        first_cells = [lesson.name[:2], against(f"{size:,.0f} KB", size <= TARGET_KB)]
+        first_cells = [re.match(r"\D*\d+", lesson.name)[0], f"{size:,.0f} KB"]
         page.goto(address + name)
         for view, explorer in site.pairs(page, lesson):
             seconds, working = latency(view, explorer)
             frames = sum(1 for _ in explorer.positions())
-            time = against(duration(seconds), seconds <= TARGET_SECONDS)
-            print_row([*first_cells, explorer.title, frames, time, duration(working)])
+            print_row([*first_cells, explorer.title, frames, duration(seconds), duration(working)])
             first_cells = ["", ""]

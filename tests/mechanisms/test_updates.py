@@ -4,6 +4,8 @@ import errno
 import json
 import os
 import shutil
+import subprocess
+import sys
 
 import nbformat
 import pytest
@@ -13,7 +15,9 @@ from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from polylearn.course.edition import current_edition
 from polylearn.course.updates import fingerprint, update
+from tests.course.shipped import ROOT
 
+SECOND_RELEASE = "3a0c225"
 NAME, BESIDE = "01-a.ipynb", "01-a (new edition).ipynb"
 
 
@@ -90,6 +94,30 @@ def test_a_folder_of_the_first_release_is_updated(released_lessons, tmp_path):
     ]
     for name in edition.keys() - {edited.name}:
         assert fingerprint(name, (folder / name).read_bytes()) == fingerprint(name, edition[name])
+
+
+def test_a_folder_that_the_second_release_made_gains_the_labs_and_reviews(tmp_path):
+    archive = ["git", "archive", "--output", tmp_path / "all.zip", SECOND_RELEASE]
+    if not shutil.which("git") or subprocess.run(archive, cwd=ROOT).returncode:
+        pytest.skip(f"this copy's history does not reach back to {SECOND_RELEASE}")
+    shutil.unpack_archive(tmp_path / "all.zip", tmp_path)
+    script = (
+        "from pathlib import Path; from polylearn.course import edition, updates; "
+        "updates.update(Path('mine'), edition.current_edition())"
+    )
+    subprocess.run([sys.executable, "-c", script], cwd=tmp_path, check=True)
+    folder, edition = tmp_path / "mine", current_edition()
+    new = {"lab-1-look-first.ipynb", "review-1.ipynb", "formulas.md"}
+    assert not new & files(folder).keys()
+    (folder / "05-ridge.ipynb").write_bytes(mine := notebook("mine"))
+    run_and_save(folder / "06-lasso.ipynb")
+
+    update(folder, edition)
+    assert (folder / "05-ridge.ipynb").read_bytes() == mine
+    edition["05-ridge (new edition).ipynb"] = edition.pop("05-ridge.ipynb")
+    assert new < edition.keys() and len(list(folder.rglob("*new edition*"))) == 1
+    for name, content in edition.items():
+        assert fingerprint(name, (folder / name).read_bytes()) == fingerprint(name, content)
 
 
 def test_a_record_in_format_1_is_understood(tmp_path):

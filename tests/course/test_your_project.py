@@ -88,14 +88,14 @@ def test_the_first_step_reads_a_file_with_something_missing_in_every_column(tmp_
 @pytest.mark.parametrize(
     ("new", "name", "source", "target"),
     [
-        ("a row", "used_cars", "make", "price"),
-        ("a group", "gapminder", "gdp_per_person", "life_expectancy"),
-        ("a later date", "weather", "wind", "highest"),
+        ("A row", "used_cars", "make", "price"),
+        ("A group", "gapminder", "gdp_per_person", "life_expectancy"),
+        ("A later date", "weather", "wind", "highest"),
     ],
 )
 def test_the_templates_ways_to_seal_and_fold_run_as_written(new, name, source, target):
-    [line] = [line for line in template_cell("project-seal").splitlines() if f"| {new} |" in line]
-    seal, folds = re.findall("`(.*?)`", line)[:2]
+    [line] = [line for line in template_cell("project-seal").splitlines() if f"**{new}" in line]
+    seal, folds = re.findall("`(.*?)`", line.partition("Seal")[2])[:2]
     table = pl.read_columns(pl.datasets.path(name))
     g, t = table.get("country"), table.get("date")
     names = {"np": np, "pl": pl, "n": len(table[target]), "g": g, "t": t}

@@ -48,6 +48,6 @@ def test_each_line_of_the_rubric_is_marked_and_the_totals_add_up():
     for report in WEAK, MIDDLING:
         marks = dict(re.findall(r"\| (\w+) \| ([012]) \|", report))
         assert len(marks) == 7 and all(
-            re.search(rf"\b{line}\W* \((lessons )?\d", lesson) for line in marks
+            re.search(rf"\b{line}\W* \((lessons? )?\d", lesson) for line in marks
         )
         assert f"| **Total** | **{sum(map(int, marks.values()))}** |" in report

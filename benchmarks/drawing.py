@@ -16,7 +16,7 @@ TARGETS = {1000: 0.2, 100_000: 2}
 TARGET_KB, REPEATS = 300, 5
 FIRST_CELL = "import matplotlib.pyplot as plt\nimport numpy as np\nimport polylearn.explore"
 DATA = "x, y = np.random.default_rng(0).normal(size=(2, {}))"
-CALLS = ["plt.scatter(x, y, alpha=0.3)", "plt.plot(np.sort(x), y)"]
+CALLS = ["plt.scatter(x, y, alpha=0.3)", "plt.plot(np.sort(x), y)", "plt.plot(x, y)"]
 
 # From the press of Run until the picture has been decoded and painted.
 STOPWATCH = """async cell => {
@@ -41,7 +41,7 @@ def time_pictures(page):
             cell.get_by_role("textbox").fill(f"{DATA.format(count)}\n{call}\nplt.show()")
             seconds = [cell.evaluate(STOPWATCH) for _ in range(REPEATS)]
             middle = against(duration(median(seconds)), median(seconds) <= target)
-            name = f"`{call.partition('(')[0]}` of {count:,} points"
+            name = f"`{call}`, {count:,} points"
             print_row([name, duration(target), middle, duration(max(seconds))])
 
 

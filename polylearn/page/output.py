@@ -78,7 +78,7 @@ class Output(io.TextIOBase):
                 self._send_waiting()
                 self.send("html", value._repr_html_())
             elif hasattr(type(value), "_ipython_display_"):
-                raise NotInPage("the means to rebuild an explorer")
+                raise NotInPage("the widgets that explorers use")
             else:
                 self.write(f"{value!r}\n")
 

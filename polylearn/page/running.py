@@ -52,9 +52,13 @@ class Notebook:
 
         before = _files()
         if error := self._execute(cell, state, Output(self.send)):
+            if isinstance(
+                error, NameError
+            ):  # A cell above may have stopped before it set the name.
+                lacks = (each for _, each in state.failures if isinstance(each, absent.NotInPage))
+                error = next(lacks, error)
             self.send("error", explained(error))
-            causes = [error, *(failure for _, failure in state.failures)]
-            if any(isinstance(each, absent.NotInPage) for each in causes):
+            if isinstance(error, absent.NotInPage):
                 self.send("lacking")
         for path, stamp in _files().items():
             if before.get(path) != stamp:

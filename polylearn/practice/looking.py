@@ -115,7 +115,7 @@ curve = Drawing(
     draw_fit,
     lambda: [(*_cars(), 2), (*_wave(), 3)],
     hints=[
-        "Every corner of the scribble lies on the right curve. In what order are they joined?",
+        "Every corner of the scribble lies on the right curve. Only their order is wrong.",
         "A model can predict at any x, and not only at the rows'. Make x values that are in order.",
         "Use `grid = np.linspace(x.min(), x.max(), 200)`, both across and in `model.predict`.",
     ],

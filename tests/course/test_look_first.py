@@ -1,9 +1,7 @@
 """The lab on looking: its checks judge pictures alike with either pyplot, and its claims hold."""
 
 import inspect
-import sys
 
-import matplotlib
 import numpy as np
 import pytest
 
@@ -12,7 +10,7 @@ from polylearn.explore.looking import three_troubles
 from polylearn.practice import looking
 from polylearn.practice._engine.drawing import Drawing
 from tests.course.lessons import ROOT, cells
-from tests.page.beside_matplotlib import ours, real
+from tests.page.beside_matplotlib import imported_as_pyplot, ours, real
 
 DRAWINGS = {name: each for name, each in vars(looking).items() if isinstance(each, Drawing)}
 LABELS = "plt.xlabel('a'); plt.ylabel('b')"
@@ -63,10 +61,9 @@ ANSWERS = [
 
 @pytest.fixture(params=[ours, pytest.param(real, marks=pytest.mark.slow)], ids=["page", "real"])
 def plt(request, monkeypatch):
-    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", request.param)
-    monkeypatch.setattr(matplotlib, "pyplot", request.param)
     monkeypatch.setattr(looking, "plt", request.param)
-    yield request.param
+    with imported_as_pyplot(request.param):
+        yield request.param
     assert not request.param.get_fignums()
 
 

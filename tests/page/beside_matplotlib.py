@@ -3,12 +3,12 @@
 import contextlib
 import io
 import sys
-from unittest import mock
 from xml.etree import ElementTree
 
 import matplotlib
 import matplotlib.pyplot as real
 import numpy as np
+import pytest
 
 from polylearn.explore._engine.marks import Area, Curve, Points, Rectangles
 from polylearn.explore._engine.sketch import captured_figures, extent, sketch_of
@@ -19,14 +19,18 @@ matplotlib.use("agg")
 KINDS = (Area, Curve, Points, Rectangles)
 
 
+@contextlib.contextmanager
+def imported_as_pyplot(pyplot):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setitem(sys.modules, "matplotlib.pyplot", pyplot)
+        patch.setattr(matplotlib, "pyplot", pyplot)
+        yield
+
+
 def drawn(source, variables, pyplot):
     """The axes that the code draws with this pyplot."""
-    with (
-        mock.patch.dict(sys.modules, {"matplotlib.pyplot": pyplot}),
-        mock.patch.object(matplotlib, "pyplot", pyplot),
-        contextlib.redirect_stdout(io.StringIO()),
-        captured_figures() as figures,
-    ):
+    silenced = contextlib.redirect_stdout(io.StringIO())
+    with imported_as_pyplot(pyplot), silenced, captured_figures() as figures:
         variables.update({name: pyplot for name, v in variables.items() if v is real or v is ours})
         exec(source, variables)
     return [axes for figure in figures for axes in figure.axes]

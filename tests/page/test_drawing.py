@@ -30,12 +30,13 @@ DRAWINGS = [
     "plt.scatter(x[:, None], y, color=['red', 'C2'] * 4, edgecolors='k'); plt.legend(['rows'])",
     "plt.hist([*y, np.nan], bins=4, label='h'); plt.hist(x, [0, 2, 9], density=True); plt.legend()",
     "plt.bar(['b', 'a'], [3, -1], color=['r', 'g'], label='n'); plt.scatter(['a', 'c'], [1, 2])",
+    "sizes = {'u': 1, 'v': 2}; plt.bar(sizes.keys(), sizes.values())",
     "plt.bar(x, y, width=0.3, bottom=1, align='edge'); plt.yscale('log'); plt.xlim(9, 0)",
     "plt.plot(x, y); plt.axhline(-3, c='gray', label='low'); plt.axvline(x=20); plt.legend()",
     "plt.fill_between(x, y, y + 1, alpha=0.2, label='a'); plt.fill_between(x, y, where=y > 1)",
     "plt.scatter(10**x, y); plt.xscale('log'); plt.yscale('log'); plt.ylim(0.5, 5); plt.grid(True)",
     "plt.scatter(x, y); plt.ylim(bottom=0); plt.show(); plt.figure(figsize=(3, 2)); plt.plot(5, 5)",
-    "plt.plot(np.datetime64('2020-01-01') + 40 * np.arange(8), y); plt.xticks(rotation=45)",
+    "plt.plot(np.arange('2020-01', '2020-09', dtype='M8[M]'), y); plt.xticks(rotation=45)",
     "f, (a, b) = plt.subplots(1, 2, sharey=True); a.plot(x, y); b.plot(x, 9 * y); plt.title('b')",
     "f, axes = plt.subplots(2, 2); axes[1, 0].set(xlabel='u', xlim=(0, 3)); f.tight_layout()",
 ]
@@ -104,10 +105,14 @@ def test_ticks_say_their_own_values_at_any_size(low, spread, scale):
 
 def test_a_crowd_stays_light_and_keeps_its_outlier():
     crowd = "x, y = np.random.default_rng(0).normal(size=(2, 30_000)); y[7] = 9; plt.ylim(-9, 9)\n"
-    for call in "plt.scatter(x, y, alpha=0.1)", "plt.plot(np.sort(x), y)":
-        [axes] = in_page(crowd + call)
+    for call, most in [
+        ("scatter(x, y)", 400_000),
+        ("plot(np.sort(x), y)", 40_000),
+        ("plot(x, y)", 20_000),
+    ]:
+        [axes] = in_page(f"{crowd}plt.{call}")
         marks = svg.written(axes).split("<svg")[2].partition("</svg>")[0]
-        assert len(marks) < 400_000 and re.search(r"\d 0[m ]", marks)
+        assert len(marks) < most and re.search(r"\d 0[m ]", marks)
 
 
 def test_words_stay_text_and_the_picture_is_described():

@@ -22,6 +22,8 @@ SAMPLE = 2.2 * FONT
 LONGEST_TICK = 20  # letters
 # A browser loses precision on a line that goes much further out of view than this.
 FAR = 1000 * WIDTH
+# With more long strokes to and fro than this, a line is solid ink, and could take minutes to paint.
+MOST_STROKES, SQUARE = 3000, 4 * UNITS_PER_POINT
 
 
 class _Projection(Projection):
@@ -34,8 +36,13 @@ class _Projection(Projection):
 
 
 def _thinned(positions: Array) -> Array:
-    """Of neighbours in one column of the picture, only the ends and the extremes can be seen."""
+    """A line through fewer corners, which looks the same."""
     x, y = positions.T
+    if np.sum(np.abs(np.diff(x.clip(0, WIDTH))) > SQUARE) > MOST_STROKES:
+        # A scribble through unsorted x: it still visits each small square that it did.
+        column, row = (positions.clip(-SQUARE, 2 * WIDTH) // SQUARE).T
+        return positions[np.sort(np.unique(column * WIDTH + row, return_index=True)[1])]
+    # Of neighbours in one column of the picture, only the ends and the extremes can be seen.
     starts = np.flatnonzero(np.diff(x, prepend=np.inf))
     if 4 * len(starts) >= len(x):
         return positions

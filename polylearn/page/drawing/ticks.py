@@ -3,7 +3,7 @@
 import datetime
 import math
 import warnings
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, KeysView, Sequence, ValuesView
 from types import SimpleNamespace
 from typing import Any
 
@@ -55,7 +55,8 @@ class Axis(Partial):
 
     def numbers(self, values: Any) -> Array:
         """Values as positions: words in the order that they came, dates as days, else NaN."""
-        array = np.atleast_1d(np.asarray(values))
+        is_view = isinstance(values, KeysView | ValuesView)
+        array = np.atleast_1d(np.asarray(list(values) if is_view else values))
         first = next((each for each in array.flat if each is not None), None)
         if isinstance(first, str):
             words = map(str, array.flat)

@@ -15,11 +15,15 @@ POINTS = re.compile(r"[-+]?(\d+|\d*\.\d+)")
 
 
 class Adjustment(NamedTuple):
-    """``points`` are added to the total. ``file`` picks one of several hand-ins."""
+    """``points`` are added to what the work earns, or to the ``total`` given in its place.
+
+    ``file`` picks one of several hand-ins.
+    """
 
     points: float
     reason: str
-    file: str = ""
+    file: str
+    total: float | None
 
 
 def read_adjustments(path: Path, ids: Iterable[str]) -> dict[str, list[Adjustment]]:
@@ -32,12 +36,17 @@ def read_adjustments(path: Path, ids: Iterable[str]) -> dict[str, list[Adjustmen
         raise ValueError(f"{path.name} needs the headings id, points and reason: {table.listing}.")
     for line, row in table.rows:
         cells = {heading.casefold(): cell.strip() for heading, cell in row.items()}
-        place, file = f"{path.name}, line {line}", cells.get("file", "")
-        points = cells["points"].replace(",", ".").replace("−", "-") or ("0" if file else "")
+        place, file, total = f"{path.name}, line {line}", cells.get("file", ""), cells.get("total")
         if plain_id(cells["id"]) not in known:
             raise ValueError(f"{place}: {cells['id']!r} is not on the roster.")
-        if not POINTS.fullmatch(points):
-            raise ValueError(f"{place}: {points!r} is no number of points to add, such as -1.5.")
-        adjustment = Adjustment(float(points), cells["reason"], file)
+        points = _number(cells["points"] or ("0" if file or total else ""), place)
+        given = _number(total, place) if total else None
+        adjustment = Adjustment(points, cells["reason"], file, given)
         adjustments[known[plain_id(cells["id"])]].append(adjustment)
     return adjustments
+
+
+def _number(cell: str, place: str) -> float:
+    if not POINTS.fullmatch(plain := cell.replace(",", ".").replace("−", "-")):
+        raise ValueError(f"{place}: {cell!r} is no number of points, such as 2 or -1.5.")
+    return float(plain)

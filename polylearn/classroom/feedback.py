@@ -50,9 +50,10 @@ class Feedback:
         self.opening = [f"{result.name} ({result.id})" if result.name else result.id]
         if result.total is not None:
             self.opening.append(f"Total: {result.total:g} out of {marking.out_of:g}")
-            for points, reason, _ in result.adjustments:
-                said = f"That includes an adjustment of {points:+g}. {reason}"
-                self.opening.append(said.strip())
+            for points, reason, _, total in result.adjustments:
+                said = [] if total is None else [f"Your instructor gave a mark of {total:g}."]
+                said += [f"That includes an adjustment of {points:+g}."] if points else []
+                self.opening.append(" ".join([*said, reason]).strip())
         self.opening += [result.remark] if result.remark else []
         self.parts = [
             Part(

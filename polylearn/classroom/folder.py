@@ -81,6 +81,8 @@ class Folder:
                     update_entry(entry, student._asdict())
                 entries.append(entry)
         # A class that has its tables already is past helping, and must still take late students.
+        if not before:
+            source.check_data_is_beside()
         if (
             len(entries) > len(known)
             and (column := _leak(entries))

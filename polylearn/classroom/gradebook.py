@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Mapping
+from functools import cached_property
+from html import escape
 from pathlib import Path
 
 from polylearn._support.spreadsheets import csv_bytes, inert
@@ -13,9 +15,11 @@ END_OF_LINE = "End-of-Line Indicator"  # in Brightspace
 # Blackboard takes no zip of feedback, but its export of a single column can have these.
 COMMENT, COMMENT_FORMAT = "Feedback to Learner", "Feedback Format"
 NOTES = ["Grading Notes", "Notes Format"]
+OUR_COMMENT = re.compile(r'<div class="pl-feedback">.*</div>', re.DOTALL)
 # What each platform writes round an assignment's title, in the heading of its column.
 TITLED = r"(.+: )?{}( ?[(\[|].*| Points Grade.*)?"
 MOST_POINTS = re.compile(r"(?:Total Pts: (?:up to )?|MaxPoints:)(\d+(?:[.,]\d+)?)")
+IS_MARK = re.compile(r"\d|^(ex|exempt)$", re.IGNORECASE)  # and not "-" or "Needs Grading"
 IS_LATE = re.compile(r"\b(late|zu spät|en retard|tarde|in ritardo|te laat)\b")
 
 
@@ -72,8 +76,7 @@ class Gradebook:
         elif export.is_worksheet:  # whose next column is the maximum
             after = export.headings[export.headings.index(self.column) + 1 :]
             written = [export.rows[0].cells[heading] for heading in after[:1]]
-        numbers = filter(re.compile(r"\d+([.,]\d+)?").fullmatch, written)
-        return next((float(number.replace(",", ".")) for number in numbers), None)
+        return next(filter(None, map(_number, written)), None)
 
     def details(self) -> dict[str, Record]:
         """What the export adds to the roster's entries. Moodle's worksheet knows who was late."""
@@ -96,13 +99,28 @@ class Gradebook:
         for id_, (_, cells) in zip(self.ids, self.export.rows, strict=True):
             if id_ in marks:
                 total, feedback = marks[id_]
-                points = round(total * (self.out_of or out_of) / out_of, 2)
-                new = {self.column: f"{points:g}", COMMENT: feedback, COMMENT_FORMAT: "HTML"}
-                new |= {name: inert(cells[name]) for name in names}
+                new = {name: inert(cells[name]) for name in names}
+                new[self.column] = self._scaled(total, out_of)
+                if self.takes_feedback:
+                    new |= {COMMENT: _comment(cells, feedback), COMMENT_FORMAT: "HTML"}
                 rows.append([(cells | new)[heading] for heading in headings])
         return csv_bytes(rows)
 
-    @property
+    def replaced(self, totals: Mapping[str, float], out_of: float) -> dict[str, str]:
+        """The marks in the export that these totals would change."""
+        cells = (row.cells[self.column].strip() for row in self.export.rows)
+        return {
+            id_: cell
+            for id_, cell in zip(self.ids, cells, strict=True)
+            if id_ in totals
+            and IS_MARK.search(cell)
+            and _number(cell) != float(self._scaled(totals[id_], out_of))
+        }
+
+    def _scaled(self, total: float, out_of: float) -> str:
+        return f"{round(total * (self.out_of or out_of) / out_of, 2):g}"
+
+    @cached_property
     def takes_feedback(self) -> bool:
         return COMMENT in self._kept()
 
@@ -121,3 +139,14 @@ class Gradebook:
         if headings[headings.index(self.column) + 1 :] == [*NOTES, COMMENT, COMMENT_FORMAT]:
             kept += [*NOTES, COMMENT, COMMENT_FORMAT]
         return [heading for heading in headings if heading in (*kept, self.column)]
+
+
+def _number(cell: str) -> float | None:
+    return float(cell.replace(",", ".")) if re.fullmatch(r"\d+([.,]\d+)?", cell) else None
+
+
+def _comment(cells: dict[str, str], feedback: str) -> str:
+    """What the instructor wrote in Blackboard stays. Feedback from an earlier marking goes."""
+    theirs = OUR_COMMENT.sub("", cells[COMMENT])
+    theirs = escape(theirs) if cells[COMMENT_FORMAT] == "PLAIN_TEXT" else theirs
+    return f'{theirs}<div class="pl-feedback">{feedback}</div>'

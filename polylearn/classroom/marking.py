@@ -34,11 +34,10 @@ class Result:
 
     @property
     def total(self) -> float | None:
-        """With no work marked, points that the instructor gives are a mark; a penalty is not."""
-        given = self.adjustments and self.adjustment >= 0 and self.status != "disputed"
-        if not (self.marks or given):
-            return None
-        return max(round(_earned(self.marks) + self.adjustment, 2), 0)
+        """Points alone are no total: an appeal's would replace the mark of work left out today."""
+        totals = [_earned(self.marks)] if self.marks else []
+        totals += [each.total for each in self.adjustments if each.total is not None]
+        return max(round(totals[-1] + self.adjustment, 2), 0) if totals else None
 
 
 class Marking:
@@ -73,8 +72,10 @@ class Marking:
         self, entry: Record, hand_ins: list[HandIn], adjustments: list[Adjustment]
     ) -> Result:
         result = Result(entry["id"], entry["name"], entry.get("section", ""))
-        # A row that only picks a file is no mark, and nothing to tell the student.
-        result.adjustments = [each for each in adjustments if each.points or not each.file]
+        # A row that only picks a file is nothing to tell the student.
+        result.adjustments = [
+            a for a in adjustments if a.points or a.total is not None or not a.file
+        ]
         usable = sorted((each for each in hand_ins if not each.status), key=lambda each: each.time)
         if picks := [each.file for each in adjustments if each.file]:
             usable = [_picked(entry, usable, picks[-1])]
@@ -85,10 +86,11 @@ class Marking:
             result.remark = f"Your file could not be marked: {hand_ins[0].reason}"
         else:
             self.notes["missing"].append(_called(entry))
-        # Feedback goes back by a file that is surely theirs, or else by the one that counted.
-        counted = usable if result.marks else []
-        sure = [h for h in hand_ins if len(h.sender.ids) == 1] or counted[-1:]
-        sure.sort(key=lambda each: (each in counted, each.time))
+        if result.adjustment and result.total is None:
+            self.notes["unadjusted"].append(_called(entry))
+        # Feedback goes back only by a file that is surely theirs, and never by a namesake's.
+        sure = [each for each in hand_ins if len(each.sender.ids) == 1]
+        sure.sort(key=lambda each: (each in usable, each.time))
         result.reply = sure[-1].sender.reply if sure else ""
         return result
 

@@ -9,8 +9,14 @@ from polylearn._support.spreadsheets import csv_bytes, inert
 from polylearn.classroom.marking import Marking
 from polylearn.classroom.scheme import UNANSWERED, UNEXPLAINED, WEAK
 
-LISTED = "missing unrun broken oversized unknown mismatched disputed doubled incomplete late"
-HOW_TO_PICK = "  To pick, put the file's name in adjustments.csv, under id,points,reason,file."
+LISTED = (
+    "missing unrun broken oversized unknown mismatched disputed doubled incomplete late unadjusted"
+)
+ADVICE = {
+    "disputed": "To pick, put the file's name in adjustments.csv, under id,points,reason,file.",
+    "unadjusted": "They have points in adjustments.csv, and no marked work to add them to. Give "
+    "their hand-in too, or a mark there under the heading total.",
+}
 LATE = {True: "yes", False: "no", None: ""}
 IN_SUMMARY = {UNANSWERED: "No answer.", UNEXPLAINED: "No known mistake.", WEAK: "No known mistake."}
 MISTAKES_SHOWN = 3
@@ -36,7 +42,7 @@ def summary(marking: Marking) -> Iterator[str]:
             yield f"{status.capitalize()} ({len(notes)})"
             # A file's name is the student's to choose, and must not steer the terminal.
             yield from ("  " + "".join(c if c.isprintable() else "?" for c in n) for n in notes)
-            yield from [HOW_TO_PICK, ""] if status == "disputed" else [""]
+            yield from [f"  {ADVICE[status]}", ""] if status in ADVICE else [""]
     marked = [result for result in marking.results if result.marks]
     yield f"{marking.title}: {len(marked)} of {len(marking.results)} students marked."
     if not marked:

@@ -16,6 +16,8 @@ MOODLE = re.compile(r"(?P<name>[^_]*)_(?P<id>\d+)_assignsubmission_file_?")
 BRIGHTSPACE = re.compile(r"\d+-\d+ - (?P<name>.+?) - (?P<date>.+?)(?P<file> - .*|$)")
 CANVAS = re.compile(r"(?P<name>[^_]*)(?P<late>_(?i:late))?_(?P<id>\d+)_\d+_")
 BLACKBOARD = re.compile(r"(?P<title_and_user>.+?)_attempt_(?P<date>\d{4}(-\d\d){5})")
+# Canvas shows feedback under the name of the student's file, and we can write only these kinds.
+CANVAS_REPLIES = (".ipynb", ".json", ".zip", ".html", ".txt")
 
 
 class Sender(NamedTuple):
@@ -60,7 +62,8 @@ class Senders:
             yield Sender(self._find("name", letters(found["name"])), reply, late)
         if found := CANVAS.match(part):
             ids = self._find("canvas", found["id"]) or self._find("name", letters(found["name"]))
-            yield Sender(ids, part, bool(found["late"]))
+            reply = part if part.lower().endswith(CANVAS_REPLIES) else ""
+            yield Sender(ids, reply, bool(found["late"]))
         if found := BLACKBOARD.match(part):
             # Both the title and the username may hold underscores: try the longest name first.
             words = plain_id(found["title_and_user"]).split("_")

@@ -18,6 +18,7 @@ SHIPPED = {
     for path in sorted((Path(__file__).parent / "assignments").glob("[!_]*.py"))
 }
 QUOTED = re.compile(r"""["']([\w][\w ./-]*\.\w+)["']""")
+FROM_ROOT = re.compile(r"""["']((?:[/~]|[A-Za-z]:[/\\])[^"'\n]+)["']""")
 
 _listeners: list[set[Path]] = []
 
@@ -55,6 +56,16 @@ class Source:
                 elif path.name in self.text:
                     files[Path(path.name)] = path
         return files
+
+    def check_data_is_beside(self) -> None:
+        """The copy in private/ must find the data's copy there, wherever the folder is moved."""
+        fixed = [os.path.realpath(os.path.expanduser(p)) for p in FROM_ROOT.findall(self.text)]  # noqa: PTH111
+        for name, path in self.data_files().items():
+            if path != self.path.parent / name or any(map(path.is_relative_to, fixed)):
+                raise ValueError(
+                    f"{self.path.name} reads {path} by a path that a backup of private/ could not "
+                    f"follow. Keep that file beside it, and open it as {name.as_posix()!r}."
+                )
 
 
 def load(name_or_file: str) -> Source:

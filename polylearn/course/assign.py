@@ -31,7 +31,10 @@ def run(given: Namespace) -> None:
     if not folder.is_set():
         own_files = [roster_file, source.path, *source.data_files().values()]
         check_place(folder.path.resolve(), {path.resolve() for path in own_files})
-    changes = folder.assign(source, roster)
+    try:
+        changes = folder.assign(source, roster)
+    except KeyboardInterrupt:
+        raise SystemExit("\nStopped before the end. Run the same command again.") from None
 
     print(f"{source.assignment.title}: the class now numbers {changes.added + changes.kept}.")
     if changes.kept:

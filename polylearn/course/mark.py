@@ -58,10 +58,15 @@ def run(given: Namespace) -> None:
 
     _write_marks(folder, marking)
     feedback, to_import = _write_feedback(folder, marking), folder.path / GRADEBOOK
+    sent = {id_ for id_, each in feedback.items() if each.reply}
     if gradebook:
-        _write_gradebook(to_import, gradebook, marking, feedback)
+        sent |= _write_gradebook(to_import, gradebook, marking, feedback)
     elif to_import.exists():
         print(f"{to_import} is from an earlier marking. To renew it, give --gradebook.")
+    if others := [each.id for id_, each in feedback.items() if id_ not in sent]:
+        whom = ", ".join(others) if sent else "anyone"
+        print(f"No upload carries feedback to {whom}: send those pages yourself.")
+    print("Feedback gives the right answers: do not release it before the last hand-in.")
     print("", *summary(marking), sep="\n")
 
 
@@ -94,31 +99,34 @@ def _write_feedback(folder: Folder, marking: Marking) -> dict[str, Feedback]:
         (each.reply, each.named_for_reply()) for each in feedback.values() if each.reply
     ]:
         write_whole(archive, zipped(replies))
-        print(f"To send them all, upload {archive} where you downloaded the hand-ins.")
-        if others := [each.id for each in feedback.values() if not each.reply]:
-            print(f"It has no place for these, so send theirs yourself: {', '.join(others)}.")
+        print(f"To send them, upload {archive} where you downloaded the hand-ins.")
     elif archive.exists():
         print(f"{archive} is from an earlier marking. Do not upload it.")
-    print("Feedback gives the right answers: do not release it before the last hand-in.")
     return feedback
 
 
 def _write_gradebook(
     path: Path, gradebook: Gradebook, marking: Marking, feedback: dict[str, Feedback]
-) -> None:
+) -> set[str]:
+    """Returns the plain IDs of those whose feedback it carries."""
     totals = {plain_id(r.id): r.total for r in marking.results if r.total is not None}
     marks = {id_: (total, feedback[id_].html()) for id_, total in totals.items()}
     write_whole(path, gradebook.filled(marks, marking.out_of))
     absent = [feedback[id_].id for id_ in totals if id_ not in gradebook.ids]
-    print(f"Import {path}: it has {len(totals) - len(absent)} marks for {gradebook.column!r}.")
+    rows = len(totals) - len(absent)
+    print(f"Import {path}: it has {rows} mark{'s' * (rows != 1)} for {gradebook.column!r}.")
     if not gradebook.out_of:
         print(f"They are out of {marking.out_of:g}. Check that the column is too.")
     elif gradebook.out_of != marking.out_of:
         print(f"They are scaled from {marking.out_of:g} to that column's {gradebook.out_of:g}.")
+    if replaced := gradebook.replaced(totals, marking.out_of):
+        listing = ", ".join(f"{feedback[id_].id} ({mark})" for id_, mark in replaced.items())
+        print(f"Check first: it changes marks that the column already holds, for {listing}.")
     if gradebook.takes_feedback:
         print("It holds their feedback too, so importing it releases that.")
     if absent:
         print(f"These have a mark, and no row in your export: {', '.join(absent)}.")
+    return totals.keys() & gradebook.ids if gradebook.takes_feedback else set()
 
 
 def _check_closed(table: Path) -> None:

@@ -160,7 +160,7 @@ def test_an_interrupted_assign_can_be_run_again(tmp_path, monkeypatch, written):
             raise KeyboardInterrupt
         usual(path, content)
 
-    with monkeypatch.context() as patched, pytest.raises(KeyboardInterrupt):
+    with monkeypatch.context() as patched, pytest.raises(SystemExit, match="same command again"):
         patched.setattr(folder, "write_whole", until_killed)
         course.assign({"007": "Ada"})
     course.source.write_text(KETTLES.replace("Homework: kettles", "Retitled"), encoding="utf-8")
@@ -192,6 +192,29 @@ def test_an_assignments_data_is_kept_so_that_private_alone_restores_it(tmp_path,
     course.folder = restored
     course.assign({"9": "Late"}, source=restored / "private/assignment.py")
     assert course.open("9").data and course.open("007").data
+
+
+@pytest.mark.parametrize(
+    "path",
+    [
+        '"../offsets.csv"',
+        'Path(__file__).parents[1] / "offsets.csv"',
+        'r"{home}/offsets.csv"',
+        'r"{home}/own/offsets.csv"',
+        'Path(r"{home}") / "own/offsets.csv"',
+    ],
+)
+def test_data_that_private_could_not_restore_is_refused(tmp_path, monkeypatch, path):
+    course = Course(tmp_path)
+    course.source = tmp_path / "own/kettles.py"
+    course.source.parent.mkdir()
+    monkeypatch.chdir(course.source.parent)
+    for place in tmp_path, course.source.parent:
+        (place / "offsets.csv").write_text("5\n", encoding="utf-8")
+    with_draw(course, f"seconds += np.loadtxt({path.format(home=tmp_path)})")
+    with pytest.raises(SystemExit, match=r"beside it, and open it as 'offsets\.csv'"):
+        course.assign({"007": "Ada"})
+    assert not course.folder.exists()
 
 
 REAL = "pool = np.random.default_rng(0); x = pool.uniform(0.2, 1.7, 300).round(1)"

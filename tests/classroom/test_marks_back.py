@@ -2,6 +2,8 @@
 
 import io
 import json
+import re
+import shutil
 import zipfile
 from pathlib import Path
 
@@ -95,6 +97,8 @@ def test_marks_and_feedback_go_back_to_each_platform(name, tmp_path, capsys):
     assert [row["section"] for row in marks.values()] == sections
     printed = capsys.readouterr().out
     assert "Broken" not in printed and "do not release it before the last hand-in" in printed
+    assert "already holds" not in printed
+    assert ("No upload carries feedback to anyone" in printed) == (name == "blackboard")
     if name == "blackboard":
         assert not (course.folder / "feedback.zip").exists()
         return
@@ -134,11 +138,23 @@ def test_no_name_that_a_student_gives_a_file_changes_its_sender(name, tmp_path):
     check()
 
 
-def test_namesakes_are_told_apart_only_by_the_worksheet(tmp_path):
-    def twins(platform):
-        return platform._replace(export=platform.export.replace("Nan,Na,", "Zoë,Ørn,"))
+NAMESAKES = MOODLE._replace(export=MOODLE.export.replace("Nan,Na,", "Zoë,Ørn,"))
 
-    course = set_on(tmp_path, twins(MOODLE))
+
+def test_a_namesake_who_sends_the_others_file_does_not_get_her_feedback(tmp_path, capsys):
+    course = set_on(tmp_path, NAMESAKES)
+    bo = "Bo Li_33_assignsubmission_file/"
+    files = {
+        "Zoë Ørn_32_assignsubmission_file/a": work(course, "0071"),
+        f"{bo}a": work(course, "345"),
+    }
+    course.mark(downloaded(tmp_path, files))
+    assert list(replies(course)) == [f"{bo}feedback.html"]
+    assert "No upload carries feedback to 0071:" in capsys.readouterr().out
+
+
+def test_namesakes_are_told_apart_only_by_the_worksheet(tmp_path):
+    course = set_on(tmp_path, NAMESAKES)
     files = {
         f"Zoë Ørn_{n}_assignsubmission_file/a": work(course, "0071", s)
         for n, s in {31: 0, 32: -1}.items()
@@ -171,16 +187,40 @@ def test_canvas_gets_feedback_of_the_kind_that_its_name_promises(tmp_path):
     assert "You gave -1" in json.loads(answers)["Task 1: Read the slope (0 of 2)"][0]
     assert b"6 out of 6" in zipfile.ZipFile(io.BytesIO(archive)).read("feedback.html")
 
+    course.mark(downloaded(tmp_path, files | {"ørnzoë_5512_73_a.pdf": "%PDF"}))
+    assert sorted(replies(course)) == sorted(files)
+    course.mark(downloaded(tmp_path, {"libo_12_72_a.zip": own_zip, "nanan_345_7_a.pdf": "%PDF"}))
+    assert list(replies(course)) == ["libo_12_72_a.zip"]
 
-def test_blackboards_export_with_comments_carries_the_feedback(tmp_path):
+
+def test_blackboards_export_with_comments_carries_the_feedback(tmp_path, capsys):
     course = set_on(tmp_path, BLACKBOARD)
     head, *rows = BLACKBOARD.export.splitlines()
     lines = [f"{head}\tGrading Notes\tNotes Format\tFeedback to Learner\tFeedback Format"]
-    lines += [f"{row}\tmine\tSMART_TEXT\t\tSMART_TEXT" for row in rows]
+    lines += [f"{row}\tmine\tSMART_TEXT\tx < y\tPLAIN_TEXT" for row in rows]
     with_comments = BLACKBOARD._replace(export="\n".join(lines))
     course.mark(both_hand_in(course, BLACKBOARD), *options(course, with_comments))
     *_, total, note, _, feedback, kind = rows_of(course.folder / "gradebook.csv")[2]
     assert (total, note, kind) == ("4", "mine", "HTML") and "You gave -1" in feedback
+    assert feedback.startswith("x &lt; y") and "No upload" not in capsys.readouterr().out
+
+    # Once imported, that is the next export. Nan's file is now one that cannot be marked.
+    export = shutil.copy(course.folder / "gradebook.csv", tmp_path)
+    zoe, nan = (each.format("a") for each in BLACKBOARD.files)
+    handed_in = downloaded(tmp_path, {zoe: work(course, "0071", -1), nan: "%PDF"})
+    course.mark(handed_in, "--gradebook", export, "--column", "Homework 1")
+    [_, (*_, feedback, _)] = rows_of(course.folder / "gradebook.csv")
+    assert feedback.startswith("x &lt; y") and re.findall("Total: .", feedback) == ["Total: 4"]
+    assert "No upload carries feedback to 12:" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("held", "listed"), [("6.00", ""), ('"5,5"', "5,5"), ("EX", "EX")])
+def test_marks_that_an_import_would_change_are_listed(held, listed, tmp_path, capsys):
+    course = set_on(tmp_path, CANVAS)
+    later = CANVAS._replace(export=CANVAS.export.replace("zo1,A,", f"zo1,A,{held}"))
+    course.mark(both_hand_in(course, CANVAS), *options(course, later))
+    found = re.findall(r"already holds, for 0071 \((.*)\)\.", capsys.readouterr().out)
+    assert "".join(found) == listed
 
 
 def test_a_german_worksheet_is_matched_by_email_to_a_class_set_by_number(tmp_path):
@@ -226,10 +266,20 @@ def test_adjustments_survive_each_marking_and_reach_the_student_and_the_platform
     assert [row[-1] for row in rows_of(course.folder / "gradebook.csv")[1:]] == ["5.5", "0"]
     assert "-1.5. A day &lt;late&gt;" in course.feedback("0071")
 
-    (course.folder / "adjustments.csv").write_text("id,points,reason\n345,3,On paper\n", "utf-8")
-    assert course.mark(handed_in)["345"]["total"] == "3" and "On paper" in course.feedback("345")
+    decisions = "id,points,reason,total\n345,,On paper,4\n345,-1,Late,\n12,,Copied,0\n"
+    (course.folder / "adjustments.csv").write_text(decisions, "utf-8")
+    assert [row["total"] for row in course.mark(handed_in).values()] == ["6", "0", "3"]
+    assert "gave a mark of 4. On paper" in course.feedback("345")
     (course.folder / "adjustments.csv").write_text("id,points,reason\n", "utf-8")
     assert [row["total"] for row in course.mark(handed_in).values()] == ["6", "4", ""]
+
+
+def test_an_appeals_points_never_stand_for_work_that_was_left_out(tmp_path, capsys):
+    course = set_on(tmp_path, CANVAS)
+    (course.folder / "adjustments.csv").write_text("id,points,reason\n12,1,Appeal\n", "utf-8")
+    course.mark(course.hand_in("mailed.ipynb", "0071"), *options(course, CANVAS))
+    assert [row[2] for row in rows_of(course.folder / "gradebook.csv")[1:]] == ["0071"]
+    assert "Unadjusted (1)\n  12 Na, Nan" in capsys.readouterr().out
 
 
 @pytest.mark.parametrize(
@@ -238,6 +288,7 @@ def test_adjustments_survive_each_marking_and_reach_the_student_and_the_platform
         ("id,points,reason\n99,1,Appeal", "line 2: '99' is not on the roster"),
         ("id,points,reason\n007,-10%,Late", "line 2: '-10%' is no number"),
         ("id,points,reason\n007,,Late", "is no number"),
+        ("id,points,reason,total\n007,,Ill,EX", "'EX' is no number"),
         ("id,marks\n007,1", "needs the headings"),
         ("007,1,Appeal\n7,1,Appeal", "needs the headings"),
         ("id,points,reason,file\n007,,,b.ipynb", r"picks 'b.ipynb'.*'a.ipynb'"),

@@ -52,11 +52,6 @@ class Notebook:
 
         before = _files()
         if error := self._execute(cell, state, Output(self.send)):
-            if isinstance(
-                error, NameError
-            ):  # A cell above may have stopped before it set the name.
-                lacks = (each for _, each in state.failures if isinstance(each, absent.NotInPage))
-                error = next(lacks, error)
             self.send("error", explained(error))
             if isinstance(error, absent.NotInPage):
                 self.send("lacking")
@@ -76,7 +71,8 @@ class Notebook:
             state, cell = self._after(cells[:-1]), cells[-1]
             self.send("started", cell.number)
             failures = state.failures
-            if error := self._execute(cell, state, Output(None)):
+            error = self._execute(cell, state, Output(None))
+            if error and error not in dict(failures).values():
                 failures += ((cell.number, error.with_traceback(None)),)
             state = State(dict(self._variables), failures)
         self._states[cells] = state  # now the newest
@@ -97,6 +93,10 @@ class Notebook:
                     is_result = statement is statements[-1] and not cell.hides_result(statement)
                     if is_result or ALWAYS_SHOWN & {kind.__name__ for kind in type(value).__mro__}:
                         output.show(value)
+        except NameError as error:
+            # A cell above may have stopped, for want of a package, before it set the name.
+            lacks = (each for _, each in state.failures if isinstance(each, absent.NotInPage))
+            return next(lacks, error)
         except BaseException as error:
             return absent.cause(error)
         return None

@@ -96,6 +96,11 @@ def _without_signs(y: Vector, predicted: Vector, bins: int) -> None:
     plt.hist(np.abs(y - predicted), bins=bins)
 
 
+@histogram.mistake("Those are the squares. Count the residuals themselves, `y - predicted`.")
+def _squared(y: Vector, predicted: Vector, bins: int) -> None:
+    plt.hist((y - predicted) ** 2, bins=bins)
+
+
 @histogram.mistake("Those are pyplot's ten bins. Pass on the number that you were given.")
 def _ten_bins(y: Vector, predicted: Vector, bins: int) -> None:
     plt.hist(y - predicted)

@@ -23,12 +23,18 @@ def test_cells_print_as_in_jupyter_and_exercises_are_checked_alike(tabs, address
     code = list(zip(cells(lesson, "code"), results(lesson), strict=True))
     namespace = {}
     run_cells(lesson, [code[0][0].source], namespace)
+    needs_jupyterlab = "import pandas" in code[0][0].source
     with tabs() as tab:
         tab.open(f"{address}lessons/{lesson.stem}.html")
         # From the bottom up, so that each cell must find for itself what it needs.
         for cell, (printed, shown) in reversed(code):
             here = f"#cell-{cell.id}"
-            if isinstance(shown, Verdict):
+            draws = cell.source.endswith("plt.show()")
+            if needs_jupyterlab:
+                if draws or cell.outputs or isinstance(shown, Verdict):
+                    assert "JupyterLab" in tab.run(here)
+                    assert tab.of(f"{here} .cell_output", "e.offsetHeight")
+            elif isinstance(shown, Verdict):
                 exercise = re.search(r"([\w.]+)\.check\(", cell.source)[1]
                 mistake = f"{exercise}.check([*{exercise}.mistakes.values()][0])"
                 [(_, explained)] = run_cells(lesson, [mistake], namespace)
@@ -38,10 +44,11 @@ def test_cells_print_as_in_jupyter_and_exercises_are_checked_alike(tabs, address
                 assert "✓ Correct." in tab.run(here, f"{shown.solution}\n{check}")
             elif printed or cell.outputs:
                 built = tab.of(here, BUILT)
-                ran = tab.run(here)
-                if "does not have sklearn" in ran:
-                    assert tab.text(f"{here} .cell_output")
-                else:
-                    assert ran.strip() == built.strip(), cell.source
+                assert tab.run(here).strip() == built.strip(), cell.source
+            elif draws:
+                pictures = "e.querySelectorAll('.pl-panels img[alt]').length"
+                built = tab.of(here, pictures)
+                assert not tab.run(here).strip(), cell.source
+                assert tab.of(f"{here} .pl-output", pictures) == built > 0, cell.source
         exercises = sum(isinstance(shown, Verdict) for _, shown in results(lesson))
         assert re.match(f"{exercises} of|Download", tab.text(".pl-work"))

@@ -32,7 +32,7 @@ ANSWERS = [
     ("scatter", "return x, y", "drew nothing"),
     ("scatter", "plt.scatter(x, y[1:])", "same size"),
     ("histogram", f"plt.hist(y - predicted, bins, ec='k'); plt.axvline(0); {LABELS}", "Correct"),
-    ("histogram", "plt.hist(predicted, bins)", "other values"),
+    ("histogram", "plt.hist(predicted, bins)", "wrong values"),
     ("curve", f"{FIT}; g = np.sort(x); plt.plot(g, f(g))", "Correct"),
     (
         "curve",
@@ -55,6 +55,12 @@ ANSWERS = [
         "Correct",
     ),
     ("both", f"{PANELS}; plt.scatter(x, y); plt.plot(x, p)", "panel 1. Nothing"),
+    ("both", f"{PANELS}; a.scatter(x, y); plt.plot(x, p)", "on the last panel"),
+    ("both", f"{PANELS}; a.xlabel('x')", "a call of its own"),
+    ("growth", "plt.set(yscale='log')", "a call of its own"),
+    ("growth", f"plt.plot(hours, count, 'o-'); plt.yscale('log'); {LABELS}", "Correct"),
+    ("scatter", f"plt.plot(x, y, 'o-'); {NAMES}", "Use `scatter`"),
+    ("scatter", "plt.scatter(x, y, xlabel=x_name)", "a call of its own"),
     ("both", "plt.scatter(x, y)", "needs 2 panels"),
 ]
 

@@ -140,7 +140,8 @@ def test_a_missing_package_stops_the_cell(run):
     assert heard["print"] == "9\n" and "lacking" in heard
     assert "does not have elsewhere" in heard["error"] and "JupyterLab" in heard["error"]
     assert "does not have elsewhere" in run(loop, "best")["failed above"]
-    below = run("import elsewhere\nx = 1", "x")
+    below = run("import elsewhere\nx = 1", "y = x", "y")
+    assert "NameError" not in below["failed above"]
     assert "lacking" in below and "JupyterLab" in below["error"]
 
 

@@ -1,5 +1,6 @@
 """Exercises whose answer is a picture. The check reads what the student's function drew."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -24,6 +25,10 @@ from polylearn.practice._engine.writing import labelled
 SEVERAL = (
     "Your function made more than one picture. `plt.show()` ends a picture, and whatever comes "
     "after it starts another, so call it once, last of all."
+)
+LABELLING = (
+    'A label takes a call of its own: `plt.xlabel("...")`, or for a panel `left.set(xlabel="...")`.'
+    " A scale is set in the same two ways, with `xscale`."
 )
 MOST_SHOWN = 3
 
@@ -77,7 +82,8 @@ class Drawing(Exercise):
         if isinstance(error, TimeUp):
             return self._verdict("failed", ENDLESS)
         evidence = labelled({"error": f"{type(error).__name__}: {error}", "at": trial.culprit()})
-        return self._verdict("failed", crash(error), evidence=evidence)
+        advice = LABELLING if re.search(r"[xy](label|scale)|[.']set\b", str(error)) else ""
+        return self._verdict("failed", f"{crash(error)} {advice}".strip(), evidence=evidence)
 
     def _below(self, figures: list[Any], state: State, message: str) -> Verdict:
         return Illustrated(**vars(self._verdict(state, message)), figures=figures[:MOST_SHOWN])

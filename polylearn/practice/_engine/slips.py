@@ -1,5 +1,6 @@
 """How a student's picture differs from the one asked for. Each function gives "" if it does not."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
@@ -9,7 +10,8 @@ from polylearn.explore._engine.projection import Array
 from polylearn.explore._engine.sketch import Side, Sketch, extent
 
 NOTHING = "Your function drew nothing. It need return nothing, but it must call `plt` to draw."
-JOINED = "You drew a line where the rows should be separate points. Use `scatter`, not `plot`."
+JOINED = "You joined the rows with a line. Use `scatter`, which leaves them as separate points."
+LAST_PANEL = "`plt` draws and writes on the last panel, so use this one's own name."
 ZIGZAG = (
     "Your curve doubles back on itself. `plot` joins its points in the order that it is given "
     "them, so their x values must be in order."
@@ -40,17 +42,20 @@ def _first(panels: Iterable[Iterator[str]]) -> str:
     slips = [next(panel, "") for panel in panels]
     for number, slip in enumerate(slips, 1):
         if slip:
-            return slip if len(slips) == 1 else f"Look at panel {number}. {slip}"
+            where = f"Look at panel {number}. " if len(slips) > 1 else ""
+            may_have_strayed = number < len(slips) and re.search("Nothing|no |a label", slip)
+            return f"{where}{slip} {LAST_PANEL}" if may_have_strayed else where + slip
     return ""
 
 
 def _substance(drawn: Sketch, wanted: Sketch) -> Iterator[str]:
     if not drawn.marks and wanted.marks:
-        yield "Nothing is drawn on it. `plt` draws on the last panel, so use each panel's own name."
+        yield "Nothing is drawn on it."
     points, wanted_points = _rows(drawn, Points), _rows(wanted, Points)
     lines = [mark for mark in drawn.marks if isinstance(mark, Curve) and not _is_level(mark)]
     lines = [line for line in lines if len(_as_rows(line)) > 1]
-    if any(_same(_as_rows(line), wanted_points) for line in lines):
+    joining = [line for line in lines if _same(_as_rows(line), wanted_points)]
+    if joining and (not len(points) or _doubles_back(joining[0])):
         yield JOINED
     if not _same(points, wanted_points):
         yield _about_points(points, wanted_points)
@@ -58,7 +63,9 @@ def _substance(drawn: Sketch, wanted: Sketch) -> Iterator[str]:
         count = f"{len(wanted_bars)} bars, and it has {len(bars)}"
         same_count = len(bars) == len(wanted_bars)
         yield (
-            "Your bars count other values." if same_count else f"Your picture should have {count}."
+            "Your bars count the wrong values: print the array that you give `hist`."
+            if same_count
+            else f"Your picture should have {count}."
         )
 
     curves = [mark for mark in wanted.marks if isinstance(mark, Curve)]
@@ -121,7 +128,10 @@ def _finish(drawn: Sketch, wanted: Sketch, names: Sequence[str]) -> Iterator[str
         yield "The data is right, but each label is on the other's axis. `xlabel` is the one below."
     for i, (name, side, other) in enumerate([("x", drawn.x, wanted.x), ("y", drawn.y, wanted.y)]):
         if other.label and not side.label.strip():
-            yield f"The data is right. Now give the {name} axis a label."
+            yield (
+                f"The data is right. Now give the {name} axis a label, by calling "
+                f"`plt.{name}label(...)`, or a panel's `set({name}label=...)`."
+            )
         if other.label in names and other.label.lower() not in side.label.lower():
             yield (
                 f"The {name} axis should say “{other.label}” here. Label it with the name that "

@@ -35,10 +35,9 @@ CELLS = {
 WORDS = "### Why\n\n*Say why, in a sentence.*"
 
 
-def publish(folder, cells=CELLS, solutions=True, **options):
+def publish(folder, cells=CELLS, solutions=True, page="leçon", **options):
     """Write the book in `folder` and build it there. Returns what the build printed."""
     shutil.copytree(ROOT / "book" / "static", folder / "book" / "static", dirs_exist_ok=True)
-    (folder / "data").mkdir(exist_ok=True)
     config = copy.deepcopy(CONFIG)
     config["sphinx"]["config"]["polylearn_solutions"] = solutions
     code = [new_code_cell(source, id=name) for name, source in cells.items()]
@@ -47,13 +46,14 @@ def publish(folder, cells=CELLS, solutions=True, **options):
     notebook.metadata["kernelspec"] = KERNEL
     files = {
         "_config.yml": yaml.safe_dump(config),
-        "_toc.yml": "format: jb-book\nroot: index\nchapters:\n- file: leçon\n",
+        "_toc.yml": f"format: jb-book\nroot: index\nchapters:\n- file: {page}\n",
         "index.md": "# Front\n",
-        "leçon.ipynb": nbformat.writes(notebook),
+        f"{page}.ipynb": nbformat.writes(notebook),
         "mine.py": MODULE,
         "data/line.csv": "x,y\n1,2\n2,4\n3,7\n",
     }
     for name, text in files.items():
+        (folder / name).parent.mkdir(exist_ok=True)
         (folder / name).write_text(text, encoding="utf-8")
     run = build(folder, folder, **options)
     assert run.returncode == 0, run.stdout

@@ -57,7 +57,7 @@ class Tab:
 
     def write(self, cell, code):
         """Paste code over all that a cell holds."""
-        self.click(f"{cell} .cm-line")
+        self.click(f"{cell} .cm-editor")
         self.press("Control+a")
         self.call(
             """code => {

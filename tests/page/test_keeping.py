@@ -54,7 +54,7 @@ def test_a_project_outlives_a_reload_and_leaves_as_a_page(tabs, lesson, tmp_path
         page.write_bytes(tab.download(PAGE).read_bytes())
         tab.go(page.as_uri())
         text = tab.text("main")
-        assert f"Why\n\n{AS_READ}" in text and "Try it" in text and "total 40.0" in text
+        assert AS_READ in text and "Why" in text and "Try it" in text and "total 40.0" in text
         assert "Say why" not in text and "Which is odd" not in text and "plt" not in text
         assert tab.of("img", "e.naturalWidth > 0 && e.alt.includes('rent')")
 

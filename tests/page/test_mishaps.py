@@ -3,6 +3,7 @@
 import json
 import os
 import shutil
+from pathlib import Path
 
 import nbformat
 import pytest
@@ -119,12 +120,25 @@ def test_a_saved_file_loads_whole_and_never_replaces_work_unasked(tab, lesson):
     assert json.loads(tab.download(SAVE).read_bytes()) == VERSION_1
 
 
-def test_work_in_a_cell_that_was_dropped_is_shown_and_downloaded(tab, lesson):
-    tab.open(lesson)
-    load(tab, VERSION_1 | {"answers": {"leçon#gone": {"code": "precious = 1", "done": False}}})
-    tab.click(".pl-work summary")
-    assert tab.text(".pl-work pre") == "precious = 1"
-    notebook = nbformat.read(tab.download(NOTEBOOK), 4)
+def test_the_first_editions_work_opens_whole_though_questions_and_cells_have_changed(tab, tmp_path):
+    """That file has four right answers and a wrong one, and code in a cell that has since gone."""
+    saved = json.loads(Path(__file__).with_name("work_version_1.json").read_bytes())
+    quiz = {"quiz": "from polylearn.practice import uncertainty\nuncertainty.quiz"}
+    publish(tmp_path, quiz, page="lessons/13-how-sure")
+    store = """answers => Object.entries(answers).forEach(([key, answer]) =>
+        localStorage[`polylearn-work:1:/_build/html/:${key}`] = JSON.stringify(answer))"""
+    with served(tmp_path) as address:
+        for give in [lambda: load(tab, saved), lambda: tab.call(store, saved["answers"])]:
+            tab.open(f"{address}lessons/13-how-sure.html")
+            tab.call("() => localStorage.clear()")
+            give()
+            tab.open(f"{address}lessons/13-how-sure.html")
+            assert tab.text(".pl-done").startswith("4 of")
+            assert tab.page.locator(".pl-option[open] .pl-right").count() == 4
+            assert tab.page.locator(".pl-option[open] .pl-wrong").count() == 1
+            assert tab.of(".pl-work pre", "e.textContent") == "precious = 1"
+            assert json.loads(tab.download(SAVE).read_bytes()) == saved
+        notebook = nbformat.read(tab.download(NOTEBOOK), 4)
     nbformat.validate(notebook)
     assert notebook.cells[-1].source == "precious = 1"
 

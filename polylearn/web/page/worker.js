@@ -40,6 +40,9 @@ async function startPyodide(runtime, downloads, environment) {
   const indexURL = new URL(runtime, import.meta.url).href;
   const pyodide = await loadPyodide({ indexURL, createPyodideModule, env: { ...environment, PYTHONPATH: PACKAGES } });
   self.fetch = realFetch;
+  // Safari can end a worker only while it runs JavaScript. Nothing writes to this buffer, but
+  // Python now keeps leaving WebAssembly to look at it, so Stop ends an endless loop there too.
+  pyodide.setInterruptBuffer(new Int32Array(1));
   return pyodide;
 }
 

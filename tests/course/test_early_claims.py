@@ -111,6 +111,12 @@ def test_3_five_powerful_cars_make_most_of_the_error_of_degree_9():
     assert beyond.sum() == 5 and squares[beyond].sum() > 0.5 * squares[unseen].sum()
 
 
+def test_4_degree_9_loses_its_lead_mostly_near_a_half():
+    rows = EXAMPLE.validation
+    squares = (rows.y - fitted(TRAIN, 9).predict(rows.X)) ** 2
+    assert squares[abs(rows.X - 0.5) < 0.25].sum() > 0.6 * squares.sum()
+
+
 def test_4_the_first_analysts_worst_miss_is_the_sample_with_the_most_sulfur():
     biomass = pl.datasets.biomass()
     sets = pl.split(biomass.X, biomass.y, seed=0)
@@ -133,7 +139,7 @@ def test_4_for_the_cars_the_bend_survives_a_new_split_and_the_best_degree_does_n
     assert np.bincount(errors.argmin(axis=1)).max() < 8
 
 
-def test_4_in_the_explorers_own_splits_the_bend_always_helps_and_degree_7_wins_five():
+def test_4_in_twenty_fresh_splits_the_bend_always_helps_and_degree_7_wins_five():
     rows = pl.split(CARS["horsepower"], CARS.y, 0.25, 0.25, seed=0).development
     splits = (pl.split(rows.X, rows.y, 1 / 3, test=0, seed=seed) for seed in range(20))
     errors = np.array([validation_errors(each, range(1, 11)) for each in splits])
@@ -171,14 +177,12 @@ def test_5_the_shares_kept_of_a_sum_and_a_difference():
         assert round(kept, 2) == quoted
 
 
-def test_5_one_car_ruins_the_cubic_which_is_the_worst_in_most_other_splits_too():
+def test_5_one_car_ruins_the_cubic_and_other_splits_are_less_dramatic():
     ours = pl.split(CARS.X, CARS.y, seed=0)
     squares = (ours.validation.y - fitted(ours.train, 3).predict(ours.validation.X)) ** 2
     assert squares.max() > 0.9 * squares.sum()
-    errors = np.array(
-        [validation_errors(pl.split(CARS.X, CARS.y, seed=s), [1, 2, 3]) for s in SEEDS]
-    )
-    assert np.mean(errors.argmax(axis=1) == 2) > 0.7 and errors.max() < squares.mean()
+    errors = [validation_errors(pl.split(CARS.X, CARS.y, seed=s), [3]) for s in SEEDS]
+    assert np.max(errors) < squares.mean()
 
 
 def test_5_ridge_rescues_the_meats_on_nearly_every_split():

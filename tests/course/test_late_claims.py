@@ -109,6 +109,19 @@ def test_ten_folds_are_ten_times_steadier_than_a_holdout_and_two_are_shaky():
     assert spread(2, 10) < np.ptp(single) / 10 and spread(10, 2) > 3 * spread(10, 10)
 
 
+def test_no_shuffle_of_the_twenty_rows_reveals_the_quadratics_true_error():
+    quadratic = pl.LeastSquares(2)
+    scores = [pl.cross_validate(quadratic, TRAIN.X, TRAIN.y, 5, seed).mse for seed in SEEDS]
+    assert max(scores) < 0.8 * WORKED.true_mse(quadratic.fit(TRAIN.X, TRAIN.y))
+
+
+def test_degrees_1_2_and_9_have_no_near_tie_four_and_one():
+    lams = np.logspace(-3, 3, 7)
+    search = pl.grid_search(pl.Ridge(), TRAIN.X, TRAIN.y, degree=[1, 2, 9], lam=lams)
+    best = pl.cross_validate(search.best_model, TRAIN.X, TRAIN.y)
+    assert np.sum(search.mse <= best.mse + best.standard_error, axis=1).tolist() == [0, 4, 1]
+
+
 def test_the_leftmost_row_supplies_nearly_all_of_degree_nines_score():
     guesses = pl.cross_validate(pl.LeastSquares(9), TRAIN.X, TRAIN.y, "loo").predictions
     squares = (TRAIN.y - guesses) ** 2

@@ -27,7 +27,7 @@ UNREPAIRED = (
 NOT_A_FUNCTION = "Give `check` the function itself: its name, with no brackets after it."
 BY_THE_LIBRARY = (
     "Those answers are right, but `pl` worked them out, and this exercise is to do without it. "
-    "Write the steps yourself, in NumPy."
+    "Write the steps yourself."
 )
 ENDLESS = (
     "Your function ran for about five seconds on this case, so it was stopped. The task "

@@ -60,8 +60,11 @@ def _borrowed(function: FunctionType, steps: list[dis.Instruction]) -> Iterator[
     notebook = function.__globals__
     names = [step.argval for step in steps if step.opname == "LOAD_GLOBAL"]
     read = {name: notebook[name] for name in names if name in notebook}
+    # Text is a setting, such as the name of a score, and may well be the same for every case.
     if data := [
-        f"`{name}`" for name, v in read.items() if not (callable(v) or inspect.ismodule(v))
+        f"`{name}`"
+        for name, v in read.items()
+        if not (callable(v) or inspect.ismodule(v) or isinstance(v, str))
     ]:
         yield (
             f"Your code takes {' and '.join(data)} from elsewhere in the notebook, whatever the "

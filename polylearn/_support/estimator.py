@@ -164,7 +164,12 @@ def _handed_to(model: Any, X: Data) -> Data:
     X = deepcopy(X)
     theirs = hasattr(model, "__sklearn_clone__") and not isinstance(model, Estimator)
     if theirs and isinstance(X, Mapping):  # scikit-learn takes no dictionary
-        return as_floats(X, "X")
+        names = getattr(model, "feature_names_in_", None)
+        if names is None:
+            return as_floats(X, "X")
+        import pandas  # it was fitted on a frame, and will match the columns by name
+
+        return pandas.DataFrame(dict(X)).filter(names)
     if theirs and np.ndim(X) == 1:  # scikit-learn wants a lone column as a table
         return X.to_frame() if hasattr(X, "to_frame") else np.reshape(X, (-1, 1))
     return X

@@ -82,6 +82,9 @@ def as_target(y: Data, X: Data, shape: tuple[int, ...]) -> Vector:
 
 def check_same_rows(**given: Data) -> None:
     """Refuse pandas objects of one length whose row labels say that they do not pair up."""
+    for table in list(given.values()):
+        if isinstance(table, dict):  # whose columns may each be a Series
+            given |= {str(name): column for name, column in table.items()}
     labelled = [(name, item.index) for name, item in given.items() if hasattr(item, "iloc")]
     for (first, these), (second, those) in pairwise(labelled):
         if len(these) != len(those) or these.equals(those):

@@ -172,3 +172,12 @@ DEPARTURES = {
 def test_their_checks_of_an_estimator(model):
     results = check_estimator(model, on_fail=None)
     assert {each["check_name"] for each in results if each["status"] == "failed"} == set(DEPARTURES)
+
+
+def test_a_dictionary_meets_their_model_by_name_and_keeps_its_row_labels():
+    frame = pd.DataFrame({"a": [1.0, 2, 4, 8], "b": [3.0, 1, 2, 0]})
+    target, model = 2 * frame["a"], linear_model.LinearRegression()
+    model.fit(frame, target)
+    assert pl.effect(model, {"b": frame["b"], "a": frame["a"]}, "a", [10])[1] == pytest.approx([20])
+    with pytest.raises(ValueError, match="different orders"):
+        pl.LeastSquares().fit({"a": frame["a"], "b": frame["b"].sort_values()}, target)

@@ -157,6 +157,7 @@ def test_a_column_with_one_unit_is_numbers(cells, values, unit, copies):
         (["8GB", "1TB", "16GB"], "mixed units"),
         (["1.5k", "800", "2k"], "mixed units"),
         (["5 mW", "5 MW", "7 mW"], "mixed units"),
+        (["50-", "55-", "60-"], "not numbers"),
         (["1st", "2nd", "3rd"], "not numbers"),
         (["12A", "3B", "7C"], "not numbers"),
         (["4WD", "FWD", "2WD"], "not numbers"),

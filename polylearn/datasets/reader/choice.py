@@ -133,7 +133,7 @@ def check_numbers(column: Column, name: str, data: Mask, lines: Integers) -> Non
         raise ReadError(
             f"{name!r} has {quoted(strays[0])}, which is not a number like the rest{more}.",
             f"Mend it in the file, pass missing={column.cells(strays[:1])} if it means no value, "
-            "or name features without this column.",
+            "or leave this column out.",
             "missing",
             list(dict.fromkeys(column.cells(strays))),
         )

@@ -32,6 +32,7 @@ _TELLING = re.compile(
     re.MULTILINE,
 )
 _SMALL_WHOLE = re.compile(r"^ *-?[1-9]\d{0,2} *$", re.MULTILINE)
+_OPEN_RANGE = re.compile(r"\d+-")
 _PADDED = re.compile(r"[.,]\d\d0(?![\de])")
 _THREE_PLACES = re.compile(r"[.,]\d\d[1-9](?![\d.,e])")
 
@@ -141,6 +142,8 @@ def read_numbers(
 
 def _is_plainly_text(column: Column) -> bool:
     """Whether a long column is all words, judged by a sample, so as not to read every one."""
+    if all(map(_OPEN_RANGE.fullmatch, column.sample)):  # ages 50- and 55- are not negative
+        return True
     if len(column.values) < 2000 or column.words.mean() < 0.9:
         return False
     return not column.has_units and sum(map(is_word, column.sample)) > 0.9 * len(column.sample)

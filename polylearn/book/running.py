@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 from docutils import nodes
 from jupyter_client.provisioning.local_provisioner import LocalProvisioner
-from myst_nb.core.execute import create_client
-from myst_nb.core.read import create_nb_reader
+from myst_nb.core.execute import create_client  # type: ignore[import-untyped]
+from myst_nb.core.read import create_nb_reader  # type: ignore[import-untyped]
 from nbformat import NotebookNode
 from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
@@ -53,7 +53,7 @@ def read(env: Any, page: str) -> NotebookNode | None:
     with suppress(Exception):
         text = Path(path).read_text(encoding="utf-8-sig")
         if reader := create_nb_reader(path, env.myst_config, env.mystnb_config, text):
-            return reader.read(text)
+            return cast(NotebookNode, reader.read(text))
     return None
 
 

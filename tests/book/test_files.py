@@ -27,7 +27,7 @@ def parsed(path):
 
 @pytest.mark.parametrize("name", [*PAGES, "_modules/index", "_modules/polylearn/terms"])
 def test_internal_links_resolve(html, name):
-    page = html / f"{name}.html"
+    page = html.resolve() / f"{name}.html"
     links = [urlsplit(a["href"]) for a in parsed(page).select("a[href]")]
     internal = [link for link in links if not link.scheme]
     assert internal

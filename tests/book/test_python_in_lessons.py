@@ -6,11 +6,13 @@ import pytest
 from bs4 import BeautifulSoup
 
 from polylearn.practice._engine.verdict import Verdict
-from tests.course.lessons import cells, results, run_cells
+from tests.book.site import BOOK_LESSONS
+from tests.course.lessons import ROOT, cells, results, run_cells
 from tests.page.tabs import tabs as tabs
 
 pytestmark = pytest.mark.slow
 
+NEEDS_JUPYTERLAB = ROOT / "lessons" / "lab-2-scikit-learn.ipynb"
 # What a real kernel printed when the book was built.
 BUILT = "[...e.querySelectorAll('.output pre')].map(pre => pre.textContent).join('')"
 
@@ -19,6 +21,20 @@ def first_paragraph(verdict):
     return BeautifulSoup(verdict._repr_html_(), "html.parser").p.text
 
 
+def test_the_lab_that_needs_jupyterlab_says_so_and_keeps_its_built_output(tabs, address):
+    here = "#cell-" + next(cell.id for cell in cells(NEEDS_JUPYTERLAB, "code") if cell.outputs)
+    with tabs() as tab:
+        tab.open(f"{address}lessons/{NEEDS_JUPYTERLAB.stem}.html")
+        built = tab.of(here, BUILT)
+        assert "run it in JupyterLab" in tab.run(here)
+        assert built.split() and tab.text(f"{here} .cell_output").split() == built.split()
+
+
+@pytest.mark.parametrize(
+    "lesson",
+    [each for each in BOOK_LESSONS if each != NEEDS_JUPYTERLAB],
+    ids=lambda path: path.stem,
+)
 def test_cells_print_as_in_jupyter_and_exercises_are_checked_alike(tabs, address, lesson):
     code = list(zip(cells(lesson, "code"), results(lesson), strict=True))
     namespace = {}

@@ -7,9 +7,10 @@ from playwright.sync_api import expect
 from polylearn.practice import Quiz
 from tests.book.site import BOOK_LESSONS, accessibility_faults
 from tests.book.test_pages import LAYOUTS, PHONE
-from tests.course.lessons import shown
+from tests.course.lessons import results
 from tests.page.tabs import tabs as tabs
 
+MARKS = ("slide", "fragment")
 PROJECTOR = {"width": 1280, "height": 720}
 
 # Goes through every step of a deck, and measures the slide as it then stands.
@@ -60,10 +61,15 @@ def test_a_deck_has_the_marked_cells_and_every_step_fits_a_projector(visit, less
     page = open_deck(visit, lesson)
     cells = nbformat.read(lesson, 4).cells
     kinds = [cell.metadata.get("slideshow", {}).get("slide_type") for cell in cells]
-    questions = sum(len(quiz.questions) for quiz in shown(lesson, Quiz))
+    code = [kind for kind, cell in zip(kinds, cells, strict=True) if cell.cell_type == "code"]
+    marked = [
+        shown for kind, (_, shown) in zip(code, results(lesson), strict=True) if kind in MARKS
+    ]
+    quizzes = [shown for shown in marked if isinstance(shown, Quiz)]
+    questions = sum(len(quiz.questions) for quiz in quizzes)
     assert page.locator("section:has(.pl-question)").count() == questions
     # A quiz's heading and cell become its questions.
-    expected = kinds.count("slide") + kinds.count("fragment") - 2 * bool(questions)
+    expected = sum(map(kinds.count, MARKS)) - 2 * len(quizzes)
     assert page.locator(".part:not(:has(.pl-question))").count() >= expected > 2
     assert page.locator(".math mjx-container").count() == page.locator(".math").count()
     assert poor(page.evaluate(EVERY_STEP)) == []

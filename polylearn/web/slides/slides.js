@@ -12,6 +12,11 @@ for (const view of document.querySelectorAll(".pl-view")) {
   view.closest(".part").toggleAttribute("data-prevent-swipe");
 }
 
+// A figure's rows of panels share the height of the slide.
+for (const part of document.querySelectorAll(".part:has(.pl-panels)")) {
+  part.style.setProperty("--rows", part.querySelectorAll(".pl-panels").length);
+}
+
 // Labels that suit a page are small on a wall. In a narrower face they can grow where they stand.
 const LARGER_LABELS = `<style>text {
   font-family: Arial, Helvetica, "DejaVu Sans Condensed", sans-serif !important; font-size-adjust: .64;

@@ -398,7 +398,7 @@ def permutation_importance(sheet):
 
 def what_a_coefficient_says(sheet):
     signs = {"^At the same": r"\du\.", "^Giving": "lottery|dice", "slope at zero": "x²"}
-    return flaw(sheet, signs).replace("no serious flaw", "whatever else")
+    return flaw(sheet, signs).replace("no serious flaw", "nothing held")
 
 
 def three_kinds_of_importance(sheet):

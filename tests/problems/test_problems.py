@@ -93,6 +93,12 @@ def test_no_habit_helps_across_the_course():
         assert max(habits(questions).values()) < 0.32, habits(questions)
 
 
+def test_a_small_answer_keeps_its_digits():
+    wrong = [(0.002, "Halved."), (0.008, "Doubled."), (250, "Upside down.")]
+    question = numeric(np.random.default_rng(0), "2 / 500?", (0.004, "Divide."), wrong)
+    assert sorted(text for text, _ in question.options()) == ["0.002", "0.004", "0.008", "250"]
+
+
 def test_mistakes_that_never_differ_are_reported():
     def doomed(rng):
         return numeric(rng, "2 + 2?", (4, "Add."), [(4, "Product."), (0, "Minus."), (1, "Ratio.")])

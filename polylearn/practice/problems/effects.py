@@ -171,6 +171,7 @@ def what_a_coefficient_says(rng: Generator) -> Question:
         "power": f"*x* cannot move while *x*² stays still, so {b} is only the slope at *x* = 0. "
         "Ask such a model for predictions instead.",
     }[case]
+    weaker = "True, but you can say more, because chance set *x*." if case == "cause" else ""
     return judged(
         f"In a study of {rows}, the amount of {dose} (*x*, in {unit}s) {design}. Their {other} "
         f"(*u*) is known too. On {n} rows, the {target} is fitted well by *ŷ* = "
@@ -179,8 +180,8 @@ def what_a_coefficient_says(rng: Generator) -> Question:
         working,
         {
             "alone": (
-                f"Those with one {unit} more average {b} higher, whatever else differs.",
-                "That reading is for a model with *x* alone, when *x* was not set by chance.",
+                f"Those with one {unit} more average {b} higher, with nothing held equal.",
+                weaker or "That reading is for a straight line in *x* alone, with no other term.",
             ),
             "given": (
                 f"At the same {other}, those with one {unit} more average {b} higher.",
@@ -219,7 +220,7 @@ def three_kinds_of_importance(rng: Generator) -> Question:
     }
     working = {
         "needed": "Shuffling it raises the error, so the model relies on it. Refitting without it "
-        "does too, so the other inputs cannot stand in.",
+        "does too, so the other inputs cannot make up all of the loss.",
         "replaceable": "Shuffling it raises the error, so this model relies on it. But a refit "
         "without it loses next to nothing, because other inputs stand in.",
         "ignored": "Alone it beats the mean, so it is related to the target. But shuffling it "
@@ -235,13 +236,13 @@ def three_kinds_of_importance(rng: Generator) -> Question:
         working,
         {
             "needed": (
-                "The model relies on it, and no other input can stand in.",
+                "The model relies on it, and no other input can fully stand in.",
                 "That needs the error to rise after a refit without it, and not only after a "
                 "shuffle.",
             ),
             "replaceable": (
-                "The model relies on it, but other inputs could stand in.",
-                "That needs the error to rise after a shuffle, and to recover after a refit.",
+                "The model relies on it, but other inputs could fully stand in.",
+                "That needs the error to rise after a shuffle, and a refit to win it all back.",
             ),
             "ignored": (
                 "It predicts the target, but the model hardly uses it.",

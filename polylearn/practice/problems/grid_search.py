@@ -130,11 +130,12 @@ def what_to_search_next(rng: Generator) -> Question:
     lams = [10.0**power for power in range(start, start + 5)]
     steps = [whole(rng, 6, 11) for _ in range(4)]
     rising = [sum(steps[:k]) for k in range(5)]
-    middle = whole(rng, 1, 3)
+    # In a valley with equal sides, the winner would already look like the bottom.
+    middle, sides = whole(rng, 1, 3), shuffled(rng, [1.5, 4])
     shapes: dict[str, Sequence[float]] = {
         "up": rising[::-1],
         "down": rising,
-        "finer": [2 * rising[abs(k - middle)] for k in range(5)],
+        "finer": [round(sides[k > middle] * rising[abs(k - middle)]) for k in range(5)],
         "stop": [0, 0.01, 0.1, *rising[1:3]],
     }
     working = {
@@ -143,7 +144,7 @@ def what_to_search_next(rng: Generator) -> Question:
         "down": "The winner is the smallest *λ*, and the scores are still falling by several "
         "standard errors at each step towards it. Something better may lie beyond it.",
         "finer": "The winner has neighbours on both sides, but each is worse by many standard "
-        "errors. The bottom of so steep a valley may lie between them.",
+        "errors, and one by far more than the other. The bottom may well lie between them.",
         "stop": "The winner is on the edge, but the scores have levelled off: *λ* is already as "
         "good as zero, and nothing is hiding there.",
     }[case]

@@ -128,10 +128,7 @@ def price_of_a_shorter_model(rng: Generator) -> Question:
             (n * last, "The threshold is *λ*/(2*n*), and this uses *λ*/*n*."),
             (last, "This is the threshold that is needed, and not the *λ* that gives it."),
             (2 * n * sizes[kept + 1], "This leaves one feature too many."),
-            (
-                2 * n * sizes[kept - 1],
-                "This is where the next feature goes, which is one too many.",
-            ),
+            (2 * n * sizes[kept - 1], "This also drops a feature that you can afford to keep."),
             (2 * n * sum(sizes[kept:]), "The sizes were added, but one threshold acts on each."),
             (2 * n * last**2, "The weight was squared, but the lasso charges for its size."),
         ],

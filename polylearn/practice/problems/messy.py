@@ -157,7 +157,7 @@ def column_that_cheats(rng: Generator) -> Question:
             ),
             (
                 "a field's wheat harvest, at the time of sowing",
-                ["Lorry loads carted", "Income", "Rain in the month before harvest"],
+                ["Lorry loads carted", "Income from the crop", "Rain in the month before harvest"],
                 [
                     "Area sown",
                     "Last year's harvest there",
@@ -211,17 +211,17 @@ def flaw_in_the_preparation(rng: Generator) -> Question:
         rng,
         [
             (
-                "houses",
+                "caravans",
                 "heating",
                 "gas, oil and wood",
-                "garden area",
-                "the cheap ones with no garden",
+                "awning area",
+                "the cheap ones with no awning",
             ),
             (
                 "used cars",
                 "make",
                 "Fiat, Kia and Volvo",
-                "last service",
+                "date of the last service",
                 "the cheap, unserviced ones",
             ),
             (

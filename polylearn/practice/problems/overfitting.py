@@ -76,13 +76,13 @@ def read_the_error_curves(rng: Generator) -> Question:
     require(max(validation) <= 20)
     curves = dict(zip(shuffled(rng, "PQ"), [training, validation], strict=True))
     on_training, held_out = curves
-    floor = sigma**2
+    story, floor = pick(rng, STORIES), sigma**2
     return numeric(
         rng,
-        "Polynomials were fitted by least squares. The curves are their training MSE and their MSE "
-        "on a large validation set, but the labels have been lost. The noise has a standard "
-        f"deviation of {sigma}. Choose a degree. By how much does its error on new rows exceed the "
-        "noise floor?",
+        f"Polynomials for the {story.target} of {story.rows} were fitted by least squares. The "
+        "curves are their training MSE and their MSE on a large validation set, but the labels "
+        f"have been lost. The noise has a standard deviation of {sigma}. Choose the best degree. "
+        "By how much does its error on new rows exceed the noise floor?",
         (
             lowest - floor,
             f"Training error cannot rise with the degree, so it is {on_training}. The validation "

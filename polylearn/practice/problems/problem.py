@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import combinations
+from math import isclose
 from typing import NamedTuple
 
 from numpy import sign
@@ -69,10 +70,12 @@ def numeric(
 ) -> Question:
     """A question whose answer is a number. Three of the ``wrong`` ones become its options."""
     answer, working = right
-    written = show(answer)
+    # Two decimals would turn a small answer, such as a learning rate, into 0.
+    decimals = next((d for d in range(2, 9) if isclose(round(answer, d), answer, rel_tol=0.02)), 2)
+    written = show(answer, decimals)
     # A mistake that happened to give the right answer would pass unseen.
-    require(all(show(value) != written for value, _ in wrong))
-    distinct = {show(mistake[0]): mistake for mistake in reversed(wrong)}
+    require(all(show(value, decimals) != written for value, _ in wrong))
+    distinct = {show(mistake[0], decimals): mistake for mistake in reversed(wrong)}
     require(len(distinct) >= WRONG_OPTIONS)
     sets = shuffled(rng, list(combinations(distinct, WRONG_OPTIONS)))
 

@@ -129,7 +129,7 @@ def debug_a_ridge(rng: Generator) -> Question:
     before, shift, features = whole(rng, 21, 59), pick(rng, [50, 100, 200]), whole(rng, 12, 40)
     rows = features + whole(rng, 5, 12)
     rescaled = before + (signed(rng, 3, 9) if case == "scale" else 0)
-    shifted = before + shift - (whole(rng, 4, 15) if case == "intercept" else 0)
+    shifted = before + shift - (round(shift * 10 / (rows + 10)) if case == "intercept" else 0)
     chosen = (
         "0 every time" if case == "choice" else f"from {pick(rng, [1, 3])} to {pick(rng, [10, 30])}"
     )

@@ -150,7 +150,7 @@ def compare_two_reports(rng: Generator) -> Question:
     return judged(
         f"Two people predict the {story.target} of {story.rows}, in {story.unit}. {first} reports "
         f"an RMSE of {rmse}, on {n + pick(rng, [15, 25, 35])} {story.rows}. {second} reports "
-        f"{claim}. Can you tell whose squared error is lower for each row, and if so, whose is it?",
+        f"{claim}. Can you tell whose squared error is lower on average, and if so, whose is it?",
         case,
         working,
         {

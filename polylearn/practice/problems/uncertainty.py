@@ -85,8 +85,8 @@ def half_width(rng: Generator) -> Question:
     return numeric(
         rng,
         f"On {m} rows that had no say in fitting or choosing a model, its residuals are\n\n"
-        f"{listed(e)}.\n\nYou want a prediction interval, *ŷ* ± *q*, that catches at least "
-        f"{percent}% of new rows on average. What is the half-width *q*?",
+        f"{listed(e)}.\n\nYou want the narrowest prediction interval, *ŷ* ± *q*, that can promise "
+        f"to catch at least {percent}% of new rows on average. What is the half-width *q*?",
         (
             sizes[k - 1],
             f"In order of size, the misses are {listed(sizes)}. With *p*(*m* + 1) = "
@@ -125,10 +125,10 @@ def read_a_regression_table(rng: Generator) -> Question:
         rng,
         f"This regression table is for the {story.target} of {100 * whole(rng, 6, 9)} "
         f"{story.rows}. Each *t* is the coefficient divided by its standard "
-        f"error.{table(rows)}Compare rows that are {units} units higher in {names[which].lower()} "
-        "with rows that agree on the other input. Allowing two standard errors, what is the "
-        f"{'upper' if side > 0 else 'lower'} end of a 95% confidence interval for the difference "
-        f"in their mean {story.target}?",
+        f"error.{table(rows)}Two kinds of {story.rows} agree on the other input, but the first is "
+        f"{units} units higher in {names[which].lower()}. Allowing two standard errors, what is "
+        f"the {'upper' if side > 0 else 'lower'} end of a 95% confidence interval for the first "
+        f"kind's mean {story.target} minus the second's?",
         (
             units * end,
             f"The standard error is {show(b)} / {factor(t)} = {se}. For one unit, that end of the "
@@ -245,7 +245,7 @@ def call_the_contest(rng: Generator) -> Question:
     return judged(
         f"Two models of {story.target} are scored on {10 * whole(rng, 6, 15)} held-out "
         f"{story.rows}, and bootstrapped with the same resamples. {behind} was fixed in advance. "
-        f"{ahead} was the best of {10 * whole(rng, 5, 20)} varied candidates, scored on "
+        f"{ahead} was picked from {10 * whole(rng, 5, 20)} varied candidates, for its score on "
         f"{used}.{table(rows)}What can you conclude?",
         case,
         working,

@@ -45,9 +45,9 @@ def bootstrap(
     """Work out ``statistic(*data)`` again on many resamples of the rows.
 
     ``data`` is one or more columns or tables, such as ``X, y``, and the same rows are drawn from
-    each. The statistic gives a number, or an array of them. Rows that resemble each other must be
-    drawn together: give ``groups``, a label for each row, or for rows in time order a ``block``
-    long enough that rows that far apart are unrelated.
+    each. The statistic gives a number, or several. Rows that resemble each other must be drawn
+    together: give ``groups``, a label for each row, or for rows in time order a ``block`` long
+    enough that rows that far apart are unrelated.
     """
     tables, rows = checked_data(statistic, data, groups, block)
     members = None if groups is None else fold_rows(as_groups(groups, rows))

@@ -5,22 +5,13 @@ from typing import Any
 
 import numpy as np
 
+from polylearn._support import tables
 from polylearn._support.arrays import Data, Indices, Vector
 from polylearn._support.checks import seed_number, whole_number
 from polylearn._support.dates import days_or_words
 from polylearn._support.estimator import predictions_of, read_once
 from polylearn._support.inputs import as_vector, kept_rows
 from polylearn._support.progress import progress
-from polylearn._support.tables import (
-    as_table,
-    columns_of,
-    count_rows,
-    names_of,
-    plain,
-    position_in,
-    take_rows,
-    with_column,
-)
 from polylearn.scores import rmse
 
 MOST_VALUES = 25  # enough to draw a smooth curve
@@ -33,18 +24,18 @@ def effect(model: Any, X: Data, column: str | int, values: Data = None) -> tuple
     Gives the values and the mean at each. By default they are all of the column's own or, if it
     has over 25 numbers, some from its middle 90%. ``column`` is a name, or a position from 0.
     """
-    X = as_table(X)
-    position = position_in(names_of(X), column, "column")
+    X = tables.as_table(X)
+    position = tables.position_in(tables.names_of(X), column, "column")
     if values is None:
-        its_own = columns_of(X)[position]
-        values = take_rows(its_own, _spread_of_rows(its_own))
+        its_own = tables.columns_of(X)[position]
+        values = tables.take_rows(its_own, _spread_of_rows(its_own))
     elif np.ndim(values) != 1:
         raise ValueError(f"`values` must be a list of values to try, not {values!r:.60}.")
 
     means = []
     for i in range(len(values)):
-        same_for_all = take_rows(values, np.full(count_rows(X), i))
-        pretend = with_column(X, position, same_for_all)  # a copy: X itself is not changed
+        repeated = tables.take_rows(values, np.full(tables.count_rows(X), i))  # values[i], n times
+        pretend = tables.with_column(X, position, repeated)  # a copy: X itself is not changed
         means.append(as_vector(predictions_of(model, pretend), "predicted").mean())
     return np.asarray(values), np.array(means)
 
@@ -55,12 +46,12 @@ def importance(model: Any, X: Data, y: Data, repeats: int = 20, seed: int = 0) -
     Give it a fitted model and held-out rows. Each rise is the mean over ``repeats`` shuffles.
     """
     X, y = kept_rows(X, y, numbers_only=False)
-    X = read_once(model, X)
+    X = read_once(model, X)  # only to save time
     before = rmse(y, predictions_of(model, X))
     orders = shuffles(len(y), whole_number(repeats, "repeats", least=1), seed_number(seed))
 
     rises = {}
-    for position, name in enumerate(progress(names_of(X), "Shuffling")):
+    for position, name in enumerate(progress(tables.names_of(X), "Shuffling")):
         after = [rmse(y, each) for each in shuffled_predictions(model, X, position, orders)]
         rises[name] = float(np.mean(np.subtract(after, before)))
     return dict(sorted(rises.items(), key=lambda item: -item[1]))
@@ -68,9 +59,9 @@ def importance(model: Any, X: Data, y: Data, repeats: int = 20, seed: int = 0) -
 
 def shuffled_predictions(model: Any, X: Data, column: int, orders: list[Indices]) -> Iterator[Data]:
     """The predictions with one column put in each of these orders, and the others left alone."""
-    values = columns_of(X)[column]
+    values = tables.columns_of(X)[column]
     for order in orders:
-        yield predictions_of(model, with_column(X, column, take_rows(values, order)))
+        yield predictions_of(model, tables.with_column(X, column, tables.take_rows(values, order)))
 
 
 def shuffles(rows: int, repeats: int, seed: int) -> list[Indices]:
@@ -81,7 +72,7 @@ def shuffles(rows: int, repeats: int, seed: int) -> list[Indices]:
 
 def _spread_of_rows(column: Data) -> Indices:
     """Rows with different values of this column, in rising order. None has a missing value."""
-    column = days_or_words(plain(column), "column")[0]
+    column = days_or_words(tables.plain(column), "column")[0]
     distinct, rows = np.unique(column, return_index=True)
     rows = rows[~np.isnan(distinct) if column.dtype == float else distinct != ""]
     if column.dtype == float and len(rows) > MOST_VALUES:

@@ -4,8 +4,8 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Indices
 from polylearn._support.checks import seed_number, whole_number
-from polylearn._support.dates import days_or_words
 from polylearn._support.inputs import as_labels, as_vector
+from polylearn._support.reading import as_days
 from polylearn._support.tables import plain
 
 
@@ -47,7 +47,8 @@ def forward_folds(time: Data, folds: int = 4) -> list[tuple[Indices, Indices]]:
 def _as_times(time: Data) -> Data:
     if np.ndim(time) != 1:
         raise ValueError("`time` must be one column, with a number or a date for each row.")
-    return as_vector(days_or_words(plain(time), "time")[0], "time")
+    time = plain(time)
+    return as_vector(time if time.dtype == float else as_days(time, "time"), "time")
 
 
 def _assign(count: int, folds: Data, seed: int, noun: str) -> Indices:

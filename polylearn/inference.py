@@ -21,21 +21,21 @@ from polylearn.prepare import Prepared
 def covariance(Q: Matrix, residuals: Vector, robust: bool, groups: Indices | None) -> Matrix:
     """How the weights would vary together from sample to sample. Its diagonal is each variance.
 
-    In general this is σ² (ZᵀZ)⁻¹. Here Q stands in for Z: blends of its columns, the column of
-    ones among them, that make the same curves and have QᵀQ = I. So each weight is q @ y.
+    Q is the design matrix, with its columns blended to be uncorrelated and of length 1. The weight
+    of a column q is then just q @ y, so the noise in row i pulls it by q[i] times that noise.
     """
-    n, k = Q.shape
-    if groups is not None:  # each group's rows pull together, so add up their pulls first
-        pulls = np.array([np.bincount(groups, q * residuals) for q in Q.T]).T
-        G = len(pulls)
-        return np.asarray(pulls.T @ pulls * G / (G - 1) * (n - 1) / (n - k))
-    if robust:  # HC3: each row's own leave-one-out residual stands for its noise (lesson 7)
+    n, k = Q.shape  # k counts the intercept too
+    if groups is None and not robust:  # every row has one σ², which is SSE / degrees of freedom
+        return np.diag(np.full(k, residuals @ residuals / (n - k)))
+    if groups is None:  # HC3: each row's own leave-one-out residual stands for its noise (lesson 7)
         leverage = np.vecdot(Q, Q)
         _check_leverage(leverage)
         pulls = Q * (residuals / (1 - leverage))[:, None]
-        return np.asarray(pulls.T @ pulls)
-    # All rows share one σ². The fit has used up k of the n degrees of freedom.
-    return np.diag(np.full(k, residuals @ residuals / (n - k)))
+        return np.asarray(pulls.T @ pulls)  # independent pulls add up as squares
+    # A group's rows pull together, so add up their pulls first. Residuals run small: scale up.
+    pulls = np.array([np.bincount(groups, q * residuals) for q in Q.T]).T
+    G = len(pulls)
+    return np.asarray(pulls.T @ pulls * G / (G - 1) * (n - 1) / (n - k))
 
 
 @np.errstate(divide="ignore", invalid="ignore")  # a perfect fit has standard errors of 0
@@ -58,7 +58,7 @@ def regression_table(
     spread = covariance(fit.Q, residuals, robust, labels)
     standard_error = fit.standard_errors(spread)  # of the coefficients in your units
     t = fit.coef / standard_error
-    reach = t_reach(level, freedom) * standard_error
+    reach = t_reach(level, freedom) * standard_error  # about 2 of them, for 95%
     r2 = 1 - float(residuals @ residuals / (n * y.var()))
     # F asks of all the slopes at once what t² asks of one. Too few groups cannot answer.
     slopes, f = fit.weights[1:], np.nan
@@ -160,5 +160,5 @@ def _check_leverage(leverage: Vector) -> None:
     if np.isclose(leverage.max(), 1, rtol=1e-9):
         raise ValueError(
             f"Row {leverage.argmax()} (counting from 0) settles a coefficient alone, as the only "
-            "row of a category does, so its noise cannot be estimated. Merge that category."
+            "row of a category or flag does. Its noise cannot be estimated: drop it, or merge it."
         )

@@ -15,7 +15,7 @@ def half_width(residuals: Data, level: float = 0.9) -> float:
     ``residuals`` must come from rows that the model was not fitted on, and that are like the new.
     """
     misses, level = np.sort(np.abs(as_vector(residuals, "residuals"))), share(level, "level")
-    # n misses cut the line into n + 1 pieces, and a new miss is as likely to land in any of them.
+    # m misses cut the line into m + 1 pieces, and a new miss is as likely to land in any of them.
     k = _rounded_up(level * (len(misses) + 1))
     if k > len(misses):
         raise ValueError(

@@ -19,7 +19,7 @@ class Words:
     """A column of categories. Each word seen in training gets an indicator: a column of 0 and 1."""
 
     def __init__(self, name: str, training: np.ndarray, with_reference: bool) -> None:
-        self.name = name
+        self.name, self.with_reference = name, with_reference
         # In alphabetical order. An empty cell is a category too, and comes last.
         self.seen = sorted(np.unique(as_words(training)).tolist(), key=lambda w: (not w, w))
         # With an intercept and no penalty, one indicator is redundant: the others imply it.
@@ -28,10 +28,10 @@ class Words:
 
     def features(self, column: np.ndarray) -> list[np.ndarray]:
         column = as_words(column)
-        if self.words != self.seen and (new := set(np.unique(column).tolist()) - set(self.seen)):
+        if self.with_reference and (new := set(np.unique(column).tolist()) - set(self.seen)):
             warn(
-                f"{self.name!r} has {min(new)!r}, which no training row had. Such rows are "
-                f"predicted as if they were the reference, {self.seen[0]!r}."
+                f"{self.name!r} has {repr(min(new)) if min(new) else 'an empty cell'}, which no "
+                f"training row had. Such rows are predicted as the reference, {self.seen[0]!r}."
             )
         return [column == word for word in self.words]
 
@@ -89,24 +89,24 @@ class Prepared(Estimator):
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
         X, y = rows_for(self, X, y)
         reading = Reading(X, self.logs, self.categories)
+        training = reading.read(X)  # a dictionary of columns, with any dates as days
         inputs: list[Words | Numbers] = []
-        for name, column in reading.training.items():
+        for name, column in training.items():
             if name in reading.categories:
                 inputs.append(Words(name, column, isinstance(self.model, LeastSquares)))
             else:
                 inputs.append(Numbers(name, column, logged=name in reading.logs))
-        Z = _features(inputs, reading.training)
+        Z = _features(inputs, training)
 
-        if checks.switch(self.log_target, "log_target"):
-            model = fit_copy(self.model, *rows_for(self.model, Z, log_of(y, "y")))
-            # exp of a mean log falls short of the mean. A correction factor makes that up.
+        target = log_of(y, "y") if checks.switch(self.log_target, "log_target") else y
+        model = fit_copy(self.model, *rows_for(self.model, Z, target))
+        correction = None
+        if self.log_target:  # exp of a mean log falls short of the mean. A factor makes that up.
             correction = float(y.sum() / np.exp(predictions_of(model, Z)).sum())
-        else:
-            model, correction = fit_copy(self.model, *rows_for(self.model, Z, y)), None
 
         self.model_, self.correction_ = model, correction
-        self._inputs_, self._layout_ = inputs, reading.layout
-        self.n_features_in_, self._names_ = len(inputs), reading.layout.given_names
+        self._inputs_, self._reading_ = inputs, reading
+        self.n_features_in_, self._names_ = len(inputs), reading.given_names
         return self
 
     def predict(self, X: Data) -> Vector:
@@ -116,7 +116,7 @@ class Prepared(Estimator):
 
     def transform(self, X: Data) -> Matrix:
         """The numbers that the model is given for these rows: a column for each feature."""
-        return _features(self._inputs_, self._layout_.read(X))
+        return _features(self._inputs_, self._reading_.read(X))
 
     # The rest of this file names the results and passes settings on. You can stop reading here.
 

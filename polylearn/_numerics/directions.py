@@ -5,12 +5,7 @@ The way back to the user's units is linear, so it carries standard errors as it 
 
 import numpy as np
 
-from polylearn._numerics.linear_algebra import (
-    cholesky,
-    column_lengths,
-    triangle,
-    well_conditioned,
-)
+from polylearn._numerics.linear_algebra import cholesky, column_lengths, triangle, well_conditioned
 from polylearn._numerics.newton import NewtonTerms
 from polylearn._numerics.scaling import Fit, multiply_out
 from polylearn._support.arrays import Matrix, Vector
@@ -26,8 +21,10 @@ class Directions:
 
     def __init__(self, fit: Fit, X: Matrix, y: Vector, names: list[str]) -> None:
         scaling, basis = fit.scaling, fit.scaling.basis
-        used = np.isfinite(scaling.term_scale)
-        used[: basis.columns] = True  # a constant input is refused, and a spare power passed over
+        raw = (fit.powers or fit).scaling.basis.values(X)
+        # A spare power is passed over, and so is the product of two indicators that never meet.
+        used = np.isfinite(scaling.term_scale) & raw.any(axis=0)
+        used[: basis.columns] = True  # but a constant input is refused
         self.names = [name for name, is_used in zip(names, used, strict=True) if is_used]
         if len(y) <= len(self.names) + 1:
             raise ValueError(
@@ -40,7 +37,8 @@ class Directions:
         if redundant.any():
             raise ValueError(
                 f"{self.names[redundant.argmax() - 1]!r} is constant, or a combination of the "
-                "terms before it, so its coefficient could be anything. Leave it out."
+                "terms before it, so its coefficient could be anything. Leave out an input or, "
+                "if this term involves a flag, the rows in which that value is missing."
             )
         blends = np.linalg.inv(R)
         self.Q = Z @ blends
@@ -57,15 +55,12 @@ class Directions:
         if basis.degree > 1:
             back = multiply_out(back, basis, scaling.centre, scaling.scale)
         self._back, self.coef = back[kept], fit.in_user_units()[kept]
-        powers = (fit.powers or fit).scaling.basis
-        self._squares = len(y) * powers.values(X).var(axis=0)[used]
+        self._squares = len(y) * raw.var(axis=0)[used]
 
     def standard_errors(self, covariance: Matrix) -> Vector:
         """Those of ``coef``, given the covariance of the weights."""
-        errors: Vector = np.sqrt(np.vecdot(self._back @ covariance, self._back))
-        return errors
+        return np.asarray(np.sqrt(np.vecdot(self._back @ covariance, self._back)))
 
     def inflation(self) -> Vector:
         """How many times larger each slope's variance is than if no other term resembled it."""
-        factors: Vector = np.vecdot(self._back[1:], self._back[1:]) * self._squares
-        return factors
+        return np.asarray(np.vecdot(self._back[1:], self._back[1:]) * self._squares)

@@ -1,77 +1,85 @@
 """Read a table's columns as words or as numbers, and new rows in the same way as the first."""
 
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+import re
+from collections.abc import Sequence
 
 import numpy as np
 
+from polylearn._support import tables
 from polylearn._support.arrays import Data, Vector
 from polylearn._support.dates import date_forms, days_or_words
-from polylearn._support.tables import column_names, plain_columns, position_in
 
-Table = dict[str, np.ndarray]
-ROWS_SAMPLED = 1000  # enough to see that a column holds no dates
-
-
-@dataclass(frozen=True)
-class Layout:
-    """The training rows' columns, and the form of those that held dates as text."""
-
-    names: list[str]
-    given_names: list[str] | None
-    date_forms: dict[str, str]
-
-    def read(self, X: Data) -> Table:
-        """Those columns of some new rows, which may have others too."""
-        names = column_names(X)
-        if names and self.given_names:
-            if lacking := [name for name in self.names if name not in names]:
-                raise ValueError(f"The model was fitted with {lacking}, but `X` has only {names}.")
-            if isinstance(X, Mapping):
-                X = {name: X[name] for name in X if str(name) in self.names}
-            table = plain_columns(X)
-        else:
-            columns = list(plain_columns(X).values())
-            if len(columns) != len(self.names):
-                raise ValueError(
-                    f"`X` has {len(columns)} columns, but the model was fitted on "
-                    f"{len(self.names)}. A single row is [[a, b, ...]]."
-                )
-            table = dict(zip(self.names, columns, strict=True))
-        for name, form in self.date_forms.items():
-            table[name] = days_or_words(table[name], name, form)[0]
-        return table
+ROWS_SAMPLED = 1000  # enough to see what a column of text holds
+MOST_CODES = 12  # as for months. More numerals than this are likely to be amounts.
+NUMERAL = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
 
 
 class Reading:
-    """The ``training`` rows by column, and which columns are ``logs`` and ``categories``."""
+    """Which of the training columns are ``logs``, ``categories`` and dates."""
 
     def __init__(self, X: Data, logs: Sequence[str | int], categories: Sequence[str | int]) -> None:
-        self.training = table = plain_columns(X)
-        self.logs = _named(list(table), logs, "logs")
-        self.categories = _named(list(table), categories, "categories")
-        forms = {}
-        for name in table:
-            if table[name].dtype != float and name not in self.categories:
-                sample = table[name][:: 1 + len(table[name]) // ROWS_SAMPLED]
-                if date_forms(sample.tolist()):
-                    table[name], forms[name] = days_or_words(table[name], name)
-                if table[name].dtype != float:
-                    self.categories.add(name)
-        if both := self.logs & self.categories:
-            raise ValueError(f"{min(both)!r} holds categories, so it cannot be in `logs`.")
-        self.layout = Layout(list(table), column_names(X), {n: f for n, f in forms.items() if f})
+        table = tables.plain_columns(X)
+        self.names, self.given_names = list(table), tables.column_names(X)
+        self.logs = _named(self.names, logs, "logs")
+        self.categories = _named(self.names, categories, "categories")
+        self.categories |= {name for name in table if tables.is_categorical(table[name])}
+        self.date_forms = {}
+        for name, column in table.items():
+            if name in self.categories or column.dtype == float:
+                continue
+            sample = set(column[:: 1 + len(column) // ROWS_SAMPLED].tolist())
+            if date_forms(sorted(sample)) and (form := days_or_words(column, name)[1]):
+                self.date_forms[name] = form
+            else:
+                _check_not_amounts(sample, name)
+                self.categories.add(name)
+        if both := self.logs & (self.categories | set(self.date_forms)):
+            raise ValueError(f"{min(both)!r} holds categories or dates, so it cannot be in `logs`.")
+
+    def read(self, X: Data) -> dict[str, np.ndarray]:
+        """The same columns of any rows, which may have others too. Dates come as days."""
+        table = tables.plain_columns(X)
+        if not (self.given_names and tables.column_names(X)):
+            if len(table) != len(self.names):
+                raise ValueError(
+                    f"`X` has {len(table)} columns, but the model was fitted on "
+                    f"{len(self.names)}. A single row is [[a, b, ...]]."
+                )
+            table = dict(zip(self.names, table.values(), strict=True))
+        if lacking := [name for name in self.names if name not in table]:
+            raise ValueError(f"The model was fitted with {lacking}, but `X` has only {[*table]}.")
+        table = {name: tables.plain(table[name]) for name in self.names}
+        return table | {n: as_days(table[n], n, form) for n, form in self.date_forms.items()}
 
 
 def _named(names: list[str], columns: Sequence[str | int], role: str) -> set[str]:
-    listed = [columns] if isinstance(columns, str | int) else columns
-    return {names[position_in(names, column, role)] for column in listed}
+    listed = [columns] if isinstance(columns, str) or not np.iterable(columns) else columns
+    return {names[tables.position_in(names, column, role)] for column in listed}
+
+
+def _check_not_amounts(words: set[str], name: str) -> None:
+    numerals = set(filter(NUMERAL.fullmatch, words))
+    if len(numerals) > max(MOST_CODES, len(words) / 2):
+        raise ValueError(
+            f"{name!r} has numbers as text: {[min(numerals), *sorted(words - numerals)[-2:]]}. "
+            "Make them numbers, with NaN for any unknown, or name the column in `categories`."
+        )
+
+
+def as_days(column: np.ndarray, name: str, form: str | None = None) -> Vector:
+    """A column that must hold dates. Only an empty cell is missing."""
+    cells = as_words(column)
+    days = days_or_words(cells, name, form)[0]
+    unread = cells[np.isnan(days) & (cells != "")] if days.dtype == float else cells
+    if len(unread):
+        raise ValueError(f"{name!r} has '{unread[0]}', where a date such as 2025-01-31 is needed.")
+    return days
 
 
 def as_words(column: np.ndarray) -> np.ndarray:
-    """Categories as text, so that the codes 3, 3.0 and "3" are one."""
+    """Categories as text, so that the codes 3, 3.0, "3" and " 3" are one."""
     if column.dtype != float:
-        return column
+        return np.strings.strip(column)
     codes, places = np.unique(column, return_inverse=True)
     return np.array(["" if np.isnan(code) else f"{code:.15g}" for code in codes])[places]
 
@@ -80,9 +88,9 @@ def as_numbers_in(column: np.ndarray, name: str) -> Vector:
     """A column that held numbers in training."""
     if column.dtype != float:
         try:
-            column = np.where(column == "", "nan", column).astype(float)
+            column = np.array([float(cell or "nan") for cell in column.tolist()])
         except ValueError as error:
-            raise ValueError(f"{name!r} held numbers or dates in training: {error}.") from None
+            raise ValueError(f"{name!r} held numbers in training: {error}.") from None
     if np.isinf(column).any():
         raise ValueError(f"{name!r} has an infinite value. Mend it, or make it NaN if unknown.")
     return column

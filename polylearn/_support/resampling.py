@@ -33,11 +33,13 @@ def checked_data(
 def stacked(values: list[Data]) -> Matrix:
     """What a statistic gave, in a row for each resample."""
     try:
-        table = np.array(values, dtype=float)
+        if len({tuple(each.keys()) for each in values if hasattr(each, "keys")}) > 1:
+            raise ValueError("Numbers with different names would share a column.")
+        table = np.array([[*v.values()] if isinstance(v, dict) else v for v in values], dtype=float)
     except (TypeError, ValueError):
         raise ValueError(
-            "The statistic must return a number, or the same count of numbers every time. It "
-            f"first gave {values[0]!r:.60}. Can a resample lack a rare category?"
+            "The statistic must return a number, or the same count of numbers in the same order. "
+            f"It first gave {values[0]!r:.60}. Can a resample lack a rare category?"
         ) from None
     if not np.isfinite(table).all():
         raise ValueError(

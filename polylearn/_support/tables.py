@@ -1,7 +1,8 @@
 """One way to handle any table: an array, a dictionary of columns, or any library's frame."""
 
 from collections.abc import Mapping
-from numbers import Real
+from datetime import timedelta
+from numbers import Number
 
 import numpy as np
 
@@ -17,7 +18,8 @@ def column_names(X: Data) -> list[str] | None:
     if isinstance(X, Mapping):
         return [str(name) for name in X]
     if hasattr(X, "columns"):
-        return [str(name) for name in (X.column_names if _is_arrow(X) else X.columns)]
+        is_arrow = hasattr(type(X), "column_names")
+        return [str(name) for name in (X.column_names if is_arrow else X.columns)]
     name = getattr(X, "name", None)
     return [name] if name and isinstance(name, str) else None
 
@@ -48,7 +50,7 @@ def names_of(X: Data) -> list[str]:
 
 def position_in(names: list[str], column: str | int, role: str) -> int:
     """Where a column is, given its name or its position. ``role`` is the argument that names it."""
-    if column in names:
+    if str(column) in names:  # pandas may label its columns 1, 2, 3
         return names.index(str(column))
     if isinstance(column, int | np.integer) and 0 <= column < len(names):
         return int(column)
@@ -97,7 +99,7 @@ def with_column(X: Data, position: int, values: Data) -> Data:
         return X
     if hasattr(X, "with_columns"):
         return X.with_columns(**{X.columns[position]: values})
-    if _is_arrow(X):
+    if hasattr(X, "set_column"):  # Arrow
         return X.set_column(position, X.column_names[position], [np.asarray(values)])
     if np.ndim(X) == 1:
         return values
@@ -109,12 +111,18 @@ def with_column(X: Data, position: int, values: Data) -> Data:
 def plain_columns(X: Data) -> dict[str, np.ndarray]:
     """Each column by name: as floats with NaN for a missing value, or as text with ``""``.
 
-    Dates become text, with the year first, and durations become days.
+    Dates become text, with the year first, and durations become days. A categorical column stays.
     """
     X = as_table(X)
     if not count_rows(X):
         raise ValueError("`X` is empty. Check the step that selected its rows and columns.")
-    return {name: plain(column) for name, column in zip(names_of(X), columns_of(X), strict=True)}
+    columns = [each if is_categorical(each) else plain(each) for each in columns_of(X)]
+    return dict(zip(names_of(X), columns, strict=True))
+
+
+def is_categorical(column: Data) -> bool:
+    """Whether pandas or polars has been told that these values are labels, even if numbers."""
+    return type(getattr(column, "dtype", None)).__name__.startswith(("Categorical", "Enum"))
 
 
 def plain(column: Data) -> np.ndarray:
@@ -122,22 +130,16 @@ def plain(column: Data) -> np.ndarray:
     array: np.ndarray = np.asarray(as_table(column))
     if array.dtype == object:
         cells = array.tolist()
-        lacking = {cell for cell in set(cells) if _is_missing(cell)}
+        # "None" may well be a category, so of all text only the empty kind is missing.
+        lacking = {c for c in set(cells) if (not c if isinstance(c, str) else str(c) in NOTHING)}
         kinds = {type(cell) for cell in set(cells) - lacking}
-        if all(issubclass(kind, Real | np.bool_) for kind in kinds):
-            return np.array([np.nan if _is_missing(cell) else cell for cell in cells], dtype=float)
-        return np.array(["" if cell in lacking else str(cell) for cell in cells])
+        if all(issubclass(kind, Number | np.bool_) for kind in kinds):
+            return np.array([np.nan if cell in lacking else cell for cell in cells], dtype=float)
+        if kinds != {timedelta}:
+            return np.array(["" if cell in lacking else str(cell) for cell in cells])
+        array = array.astype("timedelta64[us]")
     if array.dtype.kind == "M":
         return np.where(np.isnat(array), "", np.datetime_as_string(array, "auto"))
     if array.dtype.kind == "m":
         return np.asarray(array / np.timedelta64(1, "D"))
     return array.astype(float if array.dtype.kind in "biuf" else str, copy=False)
-
-
-def _is_missing(cell: object) -> bool:
-    # "None" may well be a category, so of all text only the empty kind is missing.
-    return cell == "" if isinstance(cell, str) else str(cell) in NOTHING
-
-
-def _is_arrow(X: Data) -> bool:
-    return hasattr(type(X), "column_names")

@@ -1,6 +1,7 @@
 """Prepared, forward folds, importance and partial dependence, beside scikit-learn's."""
 
 import datetime
+from decimal import Decimal
 
 import numpy as np
 import pandas as pd
@@ -79,6 +80,40 @@ def test_new_rows_are_matched_by_name_and_codes_by_value():
         assert model.predict(new) == pytest.approx([16])
 
 
+YEARS = [2007, 2009, 2008] * 4
+
+
+@pytest.mark.parametrize(
+    "X",
+    [
+        pd.DataFrame({"year": YEARS}, dtype="category"),
+        {"year": pd.Categorical(YEARS)},
+        polars.DataFrame({"year": YEARS}).cast(str).cast(polars.Categorical),
+    ],
+)
+def test_a_categorical_column_of_numbers_gets_indicators(X):
+    model, y = pl.Prepared(pl.LeastSquares()), [1, 2, 9] * 4
+    assert pl.cross_validate(model, X, y, folds="loo").mse == pytest.approx(0)
+    assert model.fit(X, y).coefficients() == pytest.approx({"year=2008": 8, "year=2009": 1})
+    assert model.predict({"year": [2008]}) == pytest.approx([9])
+    assert pl.effect(model, X, "year")[1] == pytest.approx([1, 9, 2])
+
+
+@pytest.mark.parametrize("kind", [Decimal, datetime.timedelta])
+def test_decimals_and_durations_are_amounts(kind):
+    X = {"a": [kind(1), None, kind(4)]}
+    assert fit(X).transform(X).tolist() == [[1, 0], [2.5, 1], [4, 0]]
+
+
+def test_spaces_round_a_word_make_no_new_category():
+    assert fit({"party": [" D", "D\xa0", "R"]}).features_ == ["party=D", "party=R"]
+
+
+def test_a_number_that_labels_a_column_is_not_taken_for_a_position():
+    X = pd.DataFrame({1: [1, 2, 3], 2: [5, 4, 9]})
+    assert fit(X, logs=[1]).features_ == ["log(1)", "2"]
+
+
 DAYS = np.array([0, 13, 45, 50, 400, 401]) + 19_000
 DATES = [datetime.date(1970, 1, 1) + datetime.timedelta(int(day)) for day in DAYS]
 
@@ -101,6 +136,8 @@ def test_a_date_becomes_days(column):
     assert model.transform({"sold": column}).ravel().tolist() == DAYS.tolist()
     assert model.transform({"sold": column[:1]}).item() == DAYS[0]
     assert model.predict({"sold": ["1970-01-11"]}) == pytest.approx([20])
+    assert model.transform({"sold": [None]}).item() == np.median(DAYS)
+    assert model.transform({"sold": [1971]}).item() == 365  # a year, and not a count of days
 
 
 def test_settings_reach_the_model_and_leave_the_callers_alone():
@@ -212,6 +249,11 @@ MANY = np.arange(5001)
         (lambda: fit({"a": [1, 2, np.inf]}), "infinite"),
         (lambda: fit({"a": ["01/02/2024", "03/09/2024", "04/01/2024"]}), "day or the month"),
         (lambda: fit({"id": MANY}, MANY, categories=["id"]), "'id' alone makes 5,001"),
+        (lambda: fit({"hp": ["?", *range(50, 99)]}, range(50)), r"'hp' has numbers.*'\?'"),
+        (lambda: fit({"on": DATES[:3]}, logs=["on"]), "or dates"),
+        (lambda: fit({"on": DATES[:3]}).predict({"on": ["2022-06-31"]}), "'on' has '2022-06-31'"),
+        (lambda: fit({"on": DATES[:3]}).predict({"on": ["soon"]}), "'on' has 'soon'"),
+        (lambda: pl.forward_folds(["May", "June", "July"], 2), "'May', where a date"),
         (lambda: fit(X3).predict({"b": [1]}), r"fitted with \['a'\]"),
         (lambda: fit(X3).predict({"a": 1}), "even for a single row"),
         (lambda: fit(X3).predict({"a": ["big"]}), "'a' held numbers.*big"),

@@ -67,6 +67,18 @@ def test_a_prepared_table_is_the_formulas():
     assert float(row[2]) == pytest.approx(theirs.bse.iloc[1], rel=1e-3)
 
 
+@pytest.mark.parametrize("degree", [2, 3])
+def test_indicators_of_one_category_have_no_product_in_the_table(degree):
+    birds = pd.DataFrame(pl.datasets.columns("penguins")).dropna()
+    birds["x"] = birds["bill_length"] - 40
+    formula = "body_mass ~ species * x + I(x**2)" + " * species + I(x**3)" * (degree - 2)
+    theirs = sm.OLS.from_formula(formula, birds).fit()
+    model = pl.Prepared(pl.LeastSquares(degree))
+    ours = pl.regression_table(model, birds[["species", "x"]], birds["body_mass"])
+    np.testing.assert_allclose(sorted(ours.coef), sorted(theirs.params), rtol=1e-7)
+    np.testing.assert_allclose(sorted(ours.t), sorted(theirs.tvalues), rtol=1e-7)
+
+
 DEGREES = {"Norris": 1, "Pontius": 2, "Filip": 10, "Longley": 1}
 
 
@@ -143,6 +155,10 @@ def test_the_bootstrap_is_the_lessons_loop_on_any_kind_of_table():
     for X in [x, x.tolist(), {"x": x}, pd.DataFrame({"x": x})]:
         doubt = pl.bootstrap(lambda X, y: pl.LeastSquares(2).fit(X, y).coef_, X, y, resamples=40)
         assert doubt.values == pytest.approx(by_hand)
+    named = pl.bootstrap(
+        lambda x, y: pl.LeastSquares(2).fit(x, y).coefficients(), x, y, resamples=40
+    )
+    assert named.values == pytest.approx(by_hand)
     assert doubt.standard_error == pytest.approx(by_hand.std(axis=0, ddof=1))
     assert np.array(doubt.interval(0.8)) == pytest.approx(np.percentile(by_hand, [10, 90], axis=0))
 
@@ -174,6 +190,10 @@ def table(X, model=None, **settings):
         (lambda: pl.bootstrap(np.mean, x5, block=1, groups=x5), "not both"),
         (lambda: pl.bootstrap(np.mean, x5, groups=[1] * 5), "is the same"),
         (lambda: pl.bootstrap(np.unique, x5, resamples=20), "same count"),
+        (
+            lambda: pl.bootstrap(pd.Series.value_counts, pd.Series([0, 1] * 20), resamples=9),
+            "order",
+        ),
         (lambda: pl.bootstrap(lambda x: None, x5, resamples=2), "return"),
         (lambda: table(x5, pl.Ridge()), "do not hold with a penalty"),
         (lambda: table(x5, pl.LeastSquares(4)), "no degrees of freedom"),

@@ -23,6 +23,8 @@ KINDS = {
 LINES_PER_CELL = 10_000
 # A last paragraph that is all in italics.
 INVITATION = re.compile(r"(?:\A|\n\n)([*_])(?![*_ ])((?:(?!\n\n).)+)\1\s*\Z", re.DOTALL)
+# A lesson that opens with such an import has exercises that the page cannot check.
+NEEDS_JUPYTERLAB = re.compile(r"^(import|from) (pandas|sklearn)\b", re.MULTILINE)
 # The words of each lesson's questions, as readers' saved work first knew them.
 FIRST_QUESTIONS = Path(__file__).with_name("first_questions.json")
 
@@ -127,5 +129,6 @@ def _former_ids(page: str, prompts: list[str]) -> dict[str, str]:
 
 def tasks(cells: list[Listed]) -> list[str]:
     """The ids of all that counts toward progress: the exercises and the quiz questions."""
-    exercises = [cell["id"] for cell in cells if cell["kind"] == "exercise"]
+    can_run = not (cells and NEEDS_JUPYTERLAB.search(cells[0]["source"]))
+    exercises = [cell["id"] for cell in cells if cell["kind"] == "exercise" and can_run]
     return exercises + [question for cell in cells for question in cell["questions"]]

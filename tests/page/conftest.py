@@ -3,8 +3,10 @@ import pytest
 from tests.book.site import served
 from tests.page import small_book
 from tests.page.tabs import ChromiumTab, chromium_tabs, firefox_tabs, tabs_of, webkit_tabs
+from tests.page.tabs import tabs as tabs
 
-tabs = tabs_of(chromium_tabs, firefox_tabs, webkit_tabs)
+# WebKit is slow to start Python, so only the broadest tests use it.
+all_tabs = tabs_of(chromium_tabs, firefox_tabs, webkit_tabs)
 
 
 @pytest.fixture(scope="session")

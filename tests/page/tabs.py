@@ -57,7 +57,7 @@ class Tab:
 
     def write(self, cell, code):
         """Paste code over all that a cell holds."""
-        self.click(f"{cell} .cm-editor")
+        self.of(f"{cell} .cm-content", "e.focus()")  # In WebKit, a click may hit the scroll bar.
         self.press("Control+a")
         self.call(
             """code => {

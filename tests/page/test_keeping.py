@@ -41,8 +41,8 @@ def do_a_project(tab, lesson, folder):
     tab.write(PRINTS, "print('total', table.y.sum())")
 
 
-def test_a_project_outlives_a_reload_and_leaves_as_a_page(tabs, lesson, tmp_path):
-    with tabs(PHONE) as tab:
+def test_a_project_outlives_a_reload_and_leaves_as_a_page(all_tabs, lesson, tmp_path):
+    with all_tabs(PHONE) as tab:
         do_a_project(tab, lesson, tmp_path)
         assert_accessible(tab)
         tab.click("[aria-label='Remove rents.csv']")

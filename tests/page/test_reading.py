@@ -28,8 +28,8 @@ def assert_accessible(tab):
 
 
 @pytest.mark.parametrize("viewport", [LAPTOP, PHONE], ids=["laptop", "phone"])
-def test_cells_are_edited_run_stopped_and_reset(tabs, lesson, viewport):
-    with tabs(viewport) as tab:
+def test_cells_are_edited_run_stopped_and_reset(all_tabs, lesson, viewport):
+    with all_tabs(viewport) as tab:
         tab.open(lesson)
         assert "cannot run" not in tab.text(EXERCISE)
         assert tab.run(PRINTS).strip() == "13.0 </script>"

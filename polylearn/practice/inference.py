@@ -63,6 +63,22 @@ def _variance(x: Vector, y: Vector) -> float:
     return slope_standard_error(x, y) ** 2
 
 
+@formula.mistake("The sum of squares under s needs a square root of its own.")
+def _no_root(x: Vector, y: Vector) -> float:
+    return slope_standard_error(x, y) / float(np.linalg.norm(x - x.mean()))
+
+
+@formula.mistake("`x.std()` averages the squares. The formula adds them up, so more rows help.")
+def _by_deviation(x: Vector, y: Vector) -> float:
+    return float(_only_s(x, y) / x.std())
+
+
+@formula.mistake("Your line is not the fitted one. `np.polyfit` gives the slope first.")
+def _intercept_first(x: Vector, y: Vector) -> float:
+    residuals = y - np.polyval(np.polyfit(x, y, 1)[::-1], x)
+    return float(np.linalg.norm(residuals) / np.sqrt(len(y) - 2) / np.linalg.norm(x - x.mean()))
+
+
 def _random_ts(rng: Generator) -> Case:
     """Halves, so that some of luck's values tie with the observed one."""
     return rng.integers(-6, 7) / 2, 0.5, rng.integers(-8, 9, rng.integers(5, 12)) / 1.0
@@ -116,6 +132,18 @@ def _a_count(coefficient: float, standard_error: float, luck: Vector) -> float:
     return len(luck) * p_value(coefficient, standard_error, luck)
 
 
+@tails.mistake(
+    "Doubling one tail suits a symmetric curve. These few t's are not: count both tails."
+)
+def _doubled(coefficient: float, standard_error: float, luck: Vector) -> float:
+    return 2 * _one_tail(coefficient, standard_error, luck)
+
+
+@tails.mistake("You counted the t's that are nearer to zero than ours. Count the far ones.")
+def _nearer(coefficient: float, standard_error: float, luck: Vector) -> float:
+    return float(np.mean(np.abs(luck) <= abs(coefficient / standard_error)))
+
+
 def _random_inputs(rng: Generator) -> Case:
     rows, width = rng.integers(8, 12), rng.integers(2, 5)
     return (normal(rng, rows, width) + normal(rng, rows, 1)).round(2), int(rng.integers(width))
@@ -154,6 +182,16 @@ def _squared_twice(X: Matrix, j: int) -> float:
 @inflation.mistake("That is the factor for the standard error. The VIF is its square.")
 def _the_root(X: Matrix, j: int) -> float:
     return float(np.sqrt(vif(X, j)))
+
+
+@inflation.mistake("That is 1 − R², as `1 / 1 - r2` is without brackets. Divide 1 by all of it.")
+def _no_brackets(X: Matrix, j: int) -> float:
+    return 1 / vif(X, j)
+
+
+@inflation.mistake("You are 1 too low, as happens if `pl.r2` is given the predictions first.")
+def _predictions_first(X: Matrix, j: int) -> float:
+    return vif(X, j) - 1
 
 
 def _random_fit(rng: Generator) -> Case:
@@ -202,10 +240,16 @@ def _free_mean(y: Vector, predicted: Vector, k: int) -> float:
     return _adjusted_by(y, predicted, len(y) - k - 1, len(y))
 
 
+@adjusted.mistake("The total is right now. But n − k + 1 adds a degree of freedom: take one off.")
+def _one_added(y: Vector, predicted: Vector, k: int) -> float:
+    return _adjusted_by(y, predicted, len(y) - k + 1, len(y) - 1)
+
+
 def _random_schools(rng: Generator) -> Case:
     count = rng.integers(4, 7)
     school = rng.permutation(np.arange(count).repeat(3))
-    size = rng.permutation(np.arange(15.0, 35))[school]
+    # The first and last schools have the same size, so that sizes cannot stand in for schools.
+    size = rng.permutation(np.arange(15.0, 35))[school % (count - 1)]
     mark = 80 - size / 2 + rng.normal(0, 4, count)[school] + rng.normal(0, 2, len(school))
     return size, mark.round(1), school
 
@@ -250,6 +294,17 @@ def _intercept(size: Vector, mark: Vector, school: Indices) -> tuple[float, floa
 @schools.mistake("You predicted the size of a class from the mark. The target is `mark`.")
 def _swapped(size: Vector, mark: Vector, school: Indices) -> tuple[float, float]:
     return class_size_interval(mark, size, school)
+
+
+@schools.mistake("Two schools may have classes of one size. The groups are the schools.")
+def _by_size(size: Vector, mark: Vector, school: Indices) -> tuple[float, float]:
+    return class_size_interval(size, mark, size.astype(int))
+
+
+@schools.mistake("With so few schools, 95% takes more than 2 standard errors. Use `.low`, `.high`.")
+def _two_errors(size: Vector, mark: Vector, school: Indices) -> tuple[float, float]:
+    table = pl.regression_table(pl.LeastSquares(), size, mark, groups=school)
+    return table.coef[1] - 2 * table.standard_error[1], table.coef[1] + 2 * table.standard_error[1]
 
 
 def _random_search(rng: Generator) -> Case:
@@ -308,6 +363,11 @@ def _first_half_twice(X: Matrix, y: Vector) -> float:
     return _p_on(X, y, slice(len(y) // 2), slice(len(y) // 2))
 
 
+@selection.mistake("That is honest too, but the halves are swapped. Choose on the first.")
+def _halves_swapped(X: Matrix, y: Vector) -> float:
+    return _p_on(X, y, slice(len(y) // 2, None), slice(len(y) // 2))
+
+
 quiz = Quiz(
     Question(
         "A coefficient has p = 0.03, and the model's assumptions hold. What happens 3% of the "
@@ -361,7 +421,7 @@ quiz = Quiz(
         wrong=[
             (
                 "Both legs can be dropped.",
-                "Each p assumes that the other leg stays. Drop one, and the other's will collapse.",
+                "Each p assumes that the other leg stays. Drop one, and the other's p is tiny.",
             ),
             (
                 "The table contradicts itself, and has a bug.",

@@ -84,6 +84,11 @@ def _target_kept(table: Table, target: str) -> tuple[Any, Any]:
     return frame, frame[target]
 
 
+@frames.mistake("The numbers are right, but they are arrays. Return the frame and the Series.")
+def _arrays(table: Table, target: str) -> tuple[Any, ...]:
+    return tuple(part.to_numpy() for part in inputs_and_target(table, target))
+
+
 def holdout_rmse(X: Matrix, y: Vector) -> float:
     X_train, X_test, y_train, y_test = train_test_split(X, y, test_size=0.4, random_state=0)
     model = LinearRegression().fit(X_train, y_train)
@@ -146,7 +151,8 @@ def lasso_like_ours(X: Matrix, y: Vector, lam: float) -> Vector:
 
 penalty = Exercise(
     lasso_like_ours,
-    lambda: [(*_rows(np.random.default_rng(2), 10), 20)],
+    # At the small λ, alpha = λ still keeps a weight, and so differs from a far larger alpha.
+    lambda: [(*_rows(np.random.default_rng(2), 10), lam) for lam in (20, 2)],
     hints=[
         "Two things differ: their `Lasso` does not standardise, and it measures the penalty "
         "against another loss.",
@@ -157,6 +163,7 @@ penalty = Exercise(
     tolerance=1e-3,
     random_case=lambda rng: (*_rows(rng, int(rng.integers(8, 16))), int(rng.integers(10, 30))),
     draws=FEW,
+    numpy_only=True,
 )
 
 
@@ -179,6 +186,19 @@ def _no_half(X: Matrix, y: Vector, lam: float) -> Vector:
 )
 def _unscaled(X: Matrix, y: Vector, lam: float) -> Vector:
     return np.asarray(Lasso(alpha=lam / (2 * len(y))).fit(X, y).predict(X))
+
+
+@penalty.mistake(
+    "Your `alpha` is so large that every weight is 0. Divide λ by all of 2n: without brackets, "
+    "`lam / 2 * n` multiplies by n."
+)
+def _multiplied(X: Matrix, y: Vector, lam: float) -> Vector:
+    return np.full(len(y), y.mean())
+
+
+@penalty.mistake("Two things are left to do: standardise the inputs, and turn λ into an `alpha`.")
+def _neither(X: Matrix, y: Vector, lam: float) -> Vector:
+    return _unscaled(X, y, lam * 2 * len(y))
 
 
 def _farms(seed: int) -> Case:
@@ -233,6 +253,11 @@ def _farms_divided(X: Matrix, y: Vector, farm: Indices) -> float:
 @leaks.mistake("The scaler has gone altogether. Keep it, as the first step of a pipeline.")
 def _never_scaled(X: Matrix, y: Vector, farm: Indices) -> float:
     return _mse(Ridge(alpha=5), X, y, cv=GroupKFold(3), groups=farm)
+
+
+@leaks.mistake("Both leaks are mended. But the scores are *negative* MSEs, so keep the minus sign.")
+def _negative(X: Matrix, y: Vector, farm: Indices) -> float:
+    return -mse_for_new_farms(X, y, farm)
 
 
 def _sales(seed: int) -> Case:
@@ -290,6 +315,11 @@ def _by_r_squared(day: Indices, X: Matrix, y: Vector) -> float:
     return _best_alpha(X[np.argsort(day)], y[np.argsort(day)], TimeSeriesSplit(3), "r2")
 
 
+@forecast.mistake('That is all of `best_params_`. Return just its `["alpha"]`.')
+def _all_settings(day: Indices, X: Matrix, y: Vector) -> dict[str, float]:
+    return {"alpha": alpha_for_forecast(day, X, y)}
+
+
 def _flats() -> list[Case]:
     area, town = np.array([40, np.nan, 55, 130, 70]), np.array(["Ely", "Ayr", "Ayr", "Ely", "Ely"])
     train, rent = {"area": area, "town": town}, np.array([6.0, 4, 5, 14, 9])
@@ -342,6 +372,14 @@ def _unflagged(train: Table, rent: Vector, new: Table) -> Vector:
 def _raw_features(train: Table, rent: Vector, new: Table) -> Vector:
     imputer = SimpleImputer(strategy="median", add_indicator=True)
     return _rents(imputer, train=train, rent=rent, new=new)
+
+
+@columns.mistake(
+    'A bare `SimpleImputer()` fills with the mean, and flags nothing. Give `strategy="median"` '
+    "and `add_indicator=True`."
+)
+def _bare_imputer(train: Table, rent: Vector, new: Table) -> Vector:
+    return _rents(SimpleImputer(), StandardScaler(), train=train, rent=rent, new=new)
 
 
 quiz = Quiz(

@@ -128,6 +128,22 @@ def test_heavy_tails_part_the_two_scores_and_narrow_the_interval(lesson):
     assert coverage(random.normal(size=draws.shape) ** 2, 1) == pytest.approx(0.9, abs=0.02)
 
 
+def test_honest_intervals_clash_about_one_time_in_five():
+    squares = np.random.default_rng(0).normal(size=(2000, 247)) ** 2
+    (low, high), other = intervals(squares, 500), squares.mean(axis=1)[::-1]
+    outside = (other < low) | (other > high)
+    assert np.mean(outside & outside[::-1]) == pytest.approx(0.2, abs=0.04)
+
+
+def test_blocks_widen_the_interval_for_spells_and_not_just_for_seasons(lesson):
+    """A season of large misses widens it too, but comes every year, and so is no luck."""
+    squares = (lesson.highest[365:] - lesson.highest[:-365]) ** 2
+    month = np.arange(len(squares)) % 365 * 12 // 365
+    squares /= (np.bincount(month, squares) / np.bincount(month))[month]
+    days, blocks = (pl.bootstrap(np.mean, squares, block=b, resamples=300) for b in (None, 14))
+    assert blocks.standard_error > 1.3 * days.standard_error
+
+
 def test_only_resampling_countries_comes_near_the_promise(lesson):
     squares = ((lesson.life - lesson.predicted) ** 2).reshape(142, 12)
     assert (lesson.country[::12] == lesson.country.reshape(142, 12).T).all()

@@ -122,6 +122,12 @@ def test_the_weather_skips_no_day(lesson):
     assert set(np.diff(lesson.weather["date"].astype("datetime64[D]")).astype(int)) == {1}
 
 
+def test_the_harder_baseline_is_the_mean_for_wind_and_today_for_temperature(lesson):
+    wind, highest = (lesson.weather[name] for name in ("wind", "highest"))
+    assert wind.std() < pl.rmse(wind[1:], wind[:-1])
+    assert highest.std() > 2 * pl.rmse(highest[1:], highest[:-1])
+
+
 def test_the_log_of_price_wins_on_most_other_splits(lesson):
     wins = 0
     for seed in SEEDS:

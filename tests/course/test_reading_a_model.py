@@ -85,22 +85,23 @@ def test_the_story_of_the_quadratic_holds_on_other_splits(lesson):
         assert max(rises["x0"], rises["x4"]) < rises["x1"] / 2
         full = pl.rmse(held.y, model.predict(held.X))
         assert pl.rmse(held.y, without.predict(held.X[:, :4])) < 1.06 * full
+        rooms = pl.LeastSquares().fit(train.X[:, 4], train.y)
+        assert pl.r2(held.y, rooms.predict(held.X[:, 4])) > 0.05
 
 
 def test_a_typical_difference_in_area(lesson):
-    assert lesson.area.std() == pytest.approx(465, abs=0.5)
+    assert lesson.houses["area"].std() == pytest.approx(465, abs=0.5)
 
 
 def test_half_of_the_homes_have_an_area_of_their_own(lesson):
-    counts = np.unique(lesson.area, return_counts=True)[1]
-    assert np.sum(counts == 1) / len(lesson.area) == pytest.approx(0.5, abs=0.01)
+    counts = np.unique(lesson.houses["area"], return_counts=True)[1]
+    assert np.sum(counts == 1) / len(lesson.price) == pytest.approx(0.5, abs=0.01)
 
 
 def test_twins_swing_while_their_sum_holds(lesson):
+    twins = lesson.houses["area"][:, None] + np.random.default_rng(0).normal(0, 7, (989, 2))
     halves = [np.random.default_rng(seed).permutation(989)[:494] for seed in SEEDS]
-    pairs = np.array(
-        [pl.LeastSquares().fit(lesson.twins[h], lesson.price[h]).coef_ for h in halves]
-    )
+    pairs = np.array([pl.LeastSquares().fit(twins[h], lesson.price[h]).coef_ for h in halves])
     assert pairs.std(axis=0).min() > 20 * pairs.sum(axis=1).std()
 
 

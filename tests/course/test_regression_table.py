@@ -40,7 +40,17 @@ def test_the_statsmodels_printout_is_quoted_truly():
 def test_the_bootstrap_is_the_one_to_believe():
     lab = variables("lab-3")
     robust = smf.ols("mpg ~ horsepower", pd.DataFrame(lab.cars)).fit(cov_type="HC3").bse.iloc[1]
-    assert robust == pytest.approx(0.0074, abs=2e-4) and robust > 1.1 * lab.table.standard_error[1]
+    assert round(robust, 4) == 0.0075 and robust > 1.1 * lab.table.standard_error[1]
+
+
+def test_the_year_needs_clustered_errors():
+    cars = pd.DataFrame(variables("lab-3").cars)
+    model = smf.ols("mpg ~ weight + year", cars)
+    robust = model.fit(cov_type="HC3")
+    clustered = model.fit(cov_type="cluster", cov_kwds={"groups": cars["year"]}, use_t=True)
+    narrow, wide = (fit.conf_int().loc["year"].to_numpy() for fit in (robust, clustered))
+    assert list(wide.round(2)) == [0.51, 1] and np.ptp(narrow) < np.ptp(wide) / 2
+    assert "P>|z|" in str(robust.summary())
 
 
 def test_luck_follows_the_t_distribution():

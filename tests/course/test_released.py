@@ -1,19 +1,45 @@
 """Students keep the notebooks that they were given, and those must run on today's package."""
 
+import shutil
+import subprocess
+
 import pytest
 
 from polylearn.explore import Explorer
 from polylearn.practice._engine.verdict import Verdict
-from tests.course.lessons import results, shown
+from tests.course.lessons import ROOT, results, shown
+
+SECOND_RELEASE = "3a0c225"
 
 
-@pytest.mark.parametrize("number", range(11))
-def test_a_released_notebook_still_runs(released_lessons, number):
-    [lesson] = released_lessons.glob(f"{number:02}-*.ipynb")
-    assert {verdict.state for verdict in shown(lesson, Verdict)} == {"waiting"}
+@pytest.fixture(scope="module")
+def second_lessons(tmp_path_factory):
+    archive = tmp_path_factory.mktemp("second") / "lessons.zip"
+    command = ["git", "archive", "--output", archive, f"{SECOND_RELEASE}:lessons"]
+    if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
+        pytest.skip(f"this copy's history does not reach back to {SECOND_RELEASE}")
+    shutil.unpack_archive(archive, archive.parent)
+    return archive.parent
+
+
+def assert_it_runs(folder, number):
+    [lesson] = folder.glob(f"{number:02}-*.ipynb")
+    states = {verdict.state for verdict in shown(lesson, Verdict)}
+    assert states == (set() if number == 14 else {"waiting"})  # The project has no exercise.
     assert shown(lesson, Explorer)
     for _, value in results(lesson):
         if isinstance(value, Explorer):
             assert "<svg" in value.moving_html(value.start)
         elif hasattr(value, "_repr_html_"):
             assert value._repr_html_()
+
+
+@pytest.mark.parametrize("number", range(11))
+def test_a_notebook_of_the_first_release_still_runs(released_lessons, number):
+    assert_it_runs(released_lessons, number)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("number", range(15))
+def test_a_notebook_of_the_second_release_still_runs(second_lessons, number):
+    assert_it_runs(second_lessons, number)

@@ -107,3 +107,22 @@ def test_the_templates_ways_to_seal_and_fold_run_as_written(new, name, source, t
     X, y = {source: table[source][~sealed]}, table[target][~sealed]
     folds = eval(folds, names | {"sealed": sealed, "y": y})
     assert pl.cross_validate(pl.Prepared(pl.LeastSquares()), X, y, folds).mse < 1.1 * y.var()
+
+
+def test_five_versions_of_a_car_are_too_few_for_an_interval():
+    cars = pl.datasets.columns("used_cars")
+    price = cars.pop("price")
+    assert len(set(zip(cars["body"], cars["doors"], strict=True))) == len(set(cars["body"]))
+    g = np.column_stack([cars["make"], cars["body"], cars["cylinders"]])
+    version = np.unique(g.astype(str), axis=0, return_inverse=True)[1].ravel()
+    assert version.max() + 1 == 25
+
+    model, folds = pl.Prepared(pl.Ridge(lam=1), log_target=True), pl.fold_labels(804, 10, groups=g)
+    squares = (price - pl.cross_validate(model, cars, price, folds).predictions) ** 2
+    caught = []
+    for seed in range(60):
+        sealed = pl.fold_labels(804, 5, seed, groups=g) == 0
+        doubt = pl.bootstrap(np.mean, squares[sealed], groups=g[sealed], resamples=100)
+        low, high = doubt.interval(0.9)
+        caught.append(low <= squares.mean() <= high)
+    assert 0.5 < np.mean(caught) < 0.85

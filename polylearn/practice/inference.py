@@ -136,7 +136,7 @@ def _a_count(coefficient: float, standard_error: float, luck: Vector) -> float:
     "Doubling one tail suits a symmetric curve. These few t's are not: count both tails."
 )
 def _doubled(coefficient: float, standard_error: float, luck: Vector) -> float:
-    return 2 * _one_tail(coefficient, standard_error, luck)
+    return float(2 * _one_tail(coefficient, standard_error, luck))
 
 
 @tails.mistake("You counted the t's that are nearer to zero than ours. Count the far ones.")

@@ -198,7 +198,7 @@ def _multiplied(X: Matrix, y: Vector, lam: float) -> Vector:
 
 @penalty.mistake("Two things are left to do: standardise the inputs, and turn λ into an `alpha`.")
 def _neither(X: Matrix, y: Vector, lam: float) -> Vector:
-    return _unscaled(X, y, lam * 2 * len(y))
+    return np.asarray(Lasso(alpha=lam).fit(X, y).predict(X))
 
 
 def _farms(seed: int) -> Case:

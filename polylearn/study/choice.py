@@ -19,7 +19,8 @@ EXACT = 1e-10  # errors below this share of the target's variance are rounding, 
 FEWEST_FOR_THE_LOWEST = 150
 # A clear gain, in standard errors. Lesson 13 asks two of one rival, and here there are a dozen.
 # The power law needs less, since it has no more weights than straight lines have.
-CLEAR, CLEAR_FOR_A_LAW = 2.5, 1
+CLEAR, LIKELY = 2.5, 1
+VAST = 0.1  # of the MSE: no luck explains that, even if a few huge rows make most of the gain
 
 
 class Choice:
@@ -45,10 +46,12 @@ class Choice:
         for training, held_out in progress(folds, "Comparing models"):
             X, y = data.X[training], data.y[training]
             self._fitted.append([fit(family, data.inputs, X, y).at for family in families])
-            predicted = np.column_stack([each(data.X[held_out]) for each in self._fitted[-1]])
-            squares = np.square(data.y[held_out, None] - predicted)
-            sse.append(squares.sum(axis=0))
-            self._squares += [squares] if self._is_small else []
+            predicted = (
+                each(data.X[held_out]).reshape(len(held_out), -1) for each in self._fitted[-1]
+            )
+            squares = [np.square(data.y[held_out, None] - each) for each in predicted]
+            sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
+            self._squares += [np.hstack(squares)] if self._is_small else []
         sizes = np.array([len(fold.held_out) for fold in folds])
         fold_mse = np.array(sse) / sizes[:, None]
         rounding = EXACT * data.y[folds[-1].training].var()
@@ -80,21 +83,22 @@ class ShapeChoice(Choice):
     def best(self) -> Recipe:
         """The lowest score. On few rows, plain straight lines unless a rival is clearly better."""
         rivals = list(self._leaders.values())
-        if self._is_small:
-            laws = [each for each in rivals if each.log_inputs == POSITIVE]
-            [plain, *_] = [*self._clearly_better(laws, self.plain, CLEAR_FOR_A_LAW), self.plain]
-            rivals = [Recipe(MEAN), plain, *self._clearly_better(rivals, plain, CLEAR)]
-        return min(rivals, key=self.mse_of)
+        if not self._is_small:
+            return min(rivals, key=self.mse_of)
+        laws = self._better([r for r in rivals if r.log_inputs == POSITIVE], self.plain, LIKELY)
+        rivals = self._better(rivals, self.plain, CLEAR)
+        rivals = self._better(rivals, laws[0], LIKELY) if laws else rivals
+        return min([Recipe(MEAN), self.plain, *laws, *rivals], key=self.mse_of)
 
-    def _clearly_better(self, rivals: list[Recipe], other: Recipe, margin: float) -> list[Recipe]:
-        """Compare them on the same held-out rows, as lesson 13 does."""
-        squares = np.vstack(self._squares).T
-        gains = {
-            r: squares[self.recipes.index(other)] - squares[self.recipes.index(r)] for r in rivals
-        }
-        return [
-            r for r in rivals if gains[r].mean() > margin * standard_error(gains[r], self._groups)
-        ]
+    def _better(self, rivals: list[Recipe], other: Recipe, margin: float) -> list[Recipe]:
+        """Those that gain this many standard errors on the same held-out rows (lesson 13)."""
+        squares, found = np.vstack(self._squares).T, []
+        for rival in rivals:
+            gains = squares[self.recipes.index(other)] - squares[self.recipes.index(rival)]
+            is_vast = self.mse_of(rival) < VAST * self.mse_of(other)
+            if is_vast or gains.mean() > margin * standard_error(gains, self._groups):
+                found.append(rival)
+        return found
 
     @property
     def plain(self) -> Recipe:

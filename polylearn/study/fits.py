@@ -59,13 +59,16 @@ class Fits:
         overlaps, log = Overlaps(Z, self.centre, self.terms.sparse(X)), Log(y)
         sample = slice(None, None, 1 + len(y) // ROWS_FOR_A_MEAN)
         sampled = np.asfortranarray(Z[sample]), X[sample]
+        targets = {each: log(y) if each else y for each in {r.log_target for r in recipes}}
+        pulls = {each: (target - target.mean()) @ Z for each, target in targets.items()}
 
         self.each: list[Fit] = []
         for (shape, log_target), same in groupby(recipes, lambda r: (r.shape, r.log_target)):
-            target, lams = log(y) if log_target else y, np.array([recipe.lam for recipe in same])
+            target, lams = targets[log_target], np.array([recipe.lam for recipe in same])
             used, crowded = self.terms.of(shape), [] if shape == MEAN else self.terms.crowded
             rest, offsets = _take_turns(overlaps, used, X, crowded, target - target.mean())
-            weights = _weights(overlaps, used, shape, rest, lams)
+            pull = rest @ Z if crowded else pulls[log_target]
+            weights = _weights(overlaps, used, shape, rest, pull, lams)
             headroom = HEADROOM_OF_CURVES if shape.degree > 1 else HEADROOM_OF_LINES
             undoing = log if log_target else None, UNCHECKED if logs == POSITIVE else headroom
             fit = Fit(target.mean(), used, weights, offsets, *undoing)
@@ -87,7 +90,9 @@ def limits(y: Vector) -> tuple[float, float]:
     return 0.0 if y.min() >= 0 else -np.inf, 1.0 if np.isin(y, (0, 1)).all() else np.inf
 
 
-def _weights(overlaps: Overlaps, used: Indices, shape: Shape, y: Vector, lams: Vector) -> Matrix:
+def _weights(
+    overlaps: Overlaps, used: Indices, shape: Shape, y: Vector, pull: Vector, lams: Vector
+) -> Matrix:
     Z = overlaps.Z
     if shape.lasso and y.any():
         # The lasso's λ is for a target of spread 1, so that one grid suits y and its log.
@@ -95,7 +100,7 @@ def _weights(overlaps: Overlaps, used: Indices, shape: Shape, y: Vector, lams: V
         return np.asarray(y.std() * path.weights.T)
     if len(lams) == 1 and 0 < len(used) <= len(Z):
         return ridge_weights(*overlaps.condensed(used, y), lams[0])[:, None]
-    return overlaps.ridge_grid(used, y @ Z, lams)  # for many λ, or more features than rows
+    return overlaps.ridge_grid(used, pull, lams)  # for many λ, or more features than rows
 
 
 def _take_turns(

@@ -117,7 +117,6 @@ def test_a_log_taken_by_hand_is_taken_again_for_new_rows():
         ("blank", None, "empty"),
         ("logprice", np.log(houses().price).round(2), "restates"),
         ("price_eur", (houses().price * 0.91).round(2), "restates"),
-        ("memory", [f"{n % 9 + 1}{'GB' if n % 3 else 'TB'}" for n in ROWS], "mixed units"),
     ],
 )
 def test_a_column_that_is_no_input_is_left_out_with_its_reason(name, values, why):

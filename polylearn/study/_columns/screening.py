@@ -72,13 +72,16 @@ def screen(
         name, is_named = column.name, column.name in named
         forms = [] if name in categories else _date_forms(column)
         why = _why_not(column, source, is_alone=len(columns) == 1)
+        if len(column.units) > 1 and not forms and name not in categories:
+            remarks.questions[name] = (
+                f"“{name}” mixes the units {quoted(unit or 'none' for unit in column.units)}, so it "
+                "was read as labels. If it holds amounts, write them all in one unit."
+            )
         if forms and len(set(column.labels)) > 1:
             inputs += _date_inputs(column, forms, remarks)
         elif why and not is_named:
             remarks.left_out[name] = why
-            if len(column.units) > 1:
-                remarks.questions[name] = f"“{name}” has {why}. Write it in one, to use it."
-            elif column in times and why.startswith(("an identifier", "free text")):
+            if column in times and column.strays and why.startswith(("an identifier", "free text")):
                 remarks.questions[name] = (
                     f"“{name}” has {quoted(column.strays[:1])}, which could not be read as a date. "
                     "If these rows are a series, the score is too good: write it as 2024-03-01."
@@ -125,8 +128,6 @@ def missing_codes(column: Column, guess: bool, remarks: Remarks) -> tuple[float,
 
 def _why_not(column: Column, source: Source, is_alone: bool) -> str | None:
     if column.is_numeric and not column.is_category:
-        if len(column.units) > 1:
-            return f"mixed units: {quoted([unit or 'none' for unit in column.units])}"
         if np.ptp(column.present) == 0 and len(column.present) == len(source):
             return "the same in every row"
         is_first = column is source.columns[0] and source.has_names

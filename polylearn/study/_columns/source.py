@@ -60,6 +60,8 @@ class Column:
     def is_numeric(self) -> bool:
         """Whether it holds numbers, with at most a few words such as "lost" among them."""
         numbers, words = len(self.present), int(self.words.sum())
+        if len(self.units) > 1:
+            return False
         if words <= STRAY_SHARE * numbers:
             return numbers > 0
         return (
@@ -197,7 +199,7 @@ def column_of(name: str, values: Data, missing: list[Any]) -> Column:
 def _labels(array: np.ndarray, missing: Collection[str]) -> np.ndarray:
     no_label = {*NO_LABEL, *missing}
     cells = array.astype("M8[s]").astype(str) if array.dtype.kind == "M" else array
-    texts = ("" if cell is None else str(cell).strip() for cell in cells.tolist())
+    texts = ["" if cell is None else str(cell).strip() for cell in cells.tolist()]
     return np.array([None if text in no_label else text for text in texts], dtype=object)
 
 

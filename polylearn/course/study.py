@@ -5,9 +5,9 @@ from pathlib import Path
 from textwrap import fill
 
 from polylearn._support.files import write_whole
+from polylearn.explore.capstone.form import in_form_words, predictions_csv
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study
-from polylearn.study.form import in_form_words, predictions_csv
 from polylearn.study.report import CHECK, RESULT, Headline
 from polylearn.study.study import method_of
 

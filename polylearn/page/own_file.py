@@ -6,8 +6,9 @@ from pathlib import Path
 from typing import Any
 
 from polylearn.datasets.reader import list_sheets
+from polylearn.explore.capstone import form
 from polylearn.explore.capstone.report import ModelReport
-from polylearn.study import Study, form
+from polylearn.study import Study
 
 # Where web/page/python.js puts the fields that a model was chosen with.
 CHOSEN = Path(".chosen")

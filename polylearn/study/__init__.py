@@ -9,7 +9,7 @@ Start with ``study``, which reads, splits, chooses and tests. It leans on these:
     choice       the cross-validated errors, and the winner
     intervals    how far a prediction may be off
 
-Then ``report`` puts the findings in words, and ``form`` serves those who write no code.
+Then ``report`` puts the findings in words.
 """
 
 from polylearn.study._columns.source import logged

@@ -42,10 +42,6 @@ class Intervals:
     def around(self, X: Matrix, level: float, time: Vector) -> tuple[Vector, Vector]:
         """The low and high ends for these rows, which in a series are at these times."""
         predicted, data = self._model.at(X), self._data
-        if self._series:
-            below, above = self._series.reach(predicted, time, level)
-        else:
-            below, above = self._reach(predicted, level)
         # No held-out row says how large a miss is outside the ranges. It will not be smaller.
         widening, guesses = 1 + data.overreach(X), [predicted]
         if not data.clock:  # a curve that is held straight there might as well have bent on
@@ -53,8 +49,8 @@ class Intervals:
         if (is_unknown := np.isnan(X) & ~np.isnan(data.X).any(axis=0)).any():
             ends = np.quantile(data.X, [(1 - level) / 2, (1 + level) / 2], axis=0)
             guesses += [self._model.at(np.where(is_unknown, end, X)) for end in ends]
-        low = np.min(guesses, axis=0) + below * widening
-        high = np.max(guesses, axis=0) + above * widening
+        ends = [guess + np.array(self._reach(guess, level, time)) * widening for guess in guesses]
+        low, high = np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))
         floor, ceiling = limits(data.y)
         return np.fmax(low, np.fmin(predicted, floor)), np.fmin(high, np.fmax(predicted, ceiling))
 
@@ -67,7 +63,9 @@ class Intervals:
             "assumes that misses follow a bell curve"
         )
 
-    def _reach(self, predicted: Vector, level: float) -> tuple[Vector, Vector]:
+    def _reach(self, predicted: Vector, level: float, time: Vector) -> tuple[Vector, Vector]:
+        if self._series:
+            return self._series.reach(predicted, time, level)
         knots = _typical_misses(self._residuals, self._seen)
         scaled, count = self._residuals / np.interp(self._seen, *knots), len(self._seen)
         rank = ceil((count + 1) * (1 + level) / 2)

@@ -19,6 +19,7 @@ TEST_SHARE = 0.2
 FEWEST_FOR_HOLDOUT = 100
 MOST_FOR_TEN_FOLDS = 1000  # past this, five are as steady and twice as quick
 STRETCHES = 5  # of a series: an error lasts from one date to the next, but seldom this long
+ALWAYS_PAST = 1 / 3  # of a series: a shorter past says little of a model fitted on all of it
 # Importance repeats a few rows, so that one shuffle's luck averages out, and samples from many.
 FEWEST_SHUFFLED, MOST_SHUFFLED, MOST_INPUTS_SHUFFLED = 600, 3000, 100
 
@@ -60,8 +61,10 @@ class Plan:
         """The folds that choose a model on these rows."""
         if not self.forward:
             return self._shuffled(rows, 10 if len(rows) <= MOST_FOR_TEN_FOLDS else 5)
-        # The first has too short a past to say much of a model that will be fitted on all of it.
-        _, *pairs = forward_folds(self.groups[rows], min(STRETCHES, self.groups[rows].max()))
+        dates = self.groups[rows]
+        count = dates.max() + 1
+        starts = np.unique(np.linspace(max(ALWAYS_PAST * count, 2), count, STRETCHES).round())[:-1]
+        pairs = forward_folds(np.digitize(dates, starts), len(starts))
         return [Fold(rows[past], rows[ahead]) for past, ahead in pairs]
 
     def independent(self, rows: Indices) -> Indices:

@@ -14,7 +14,8 @@ from polylearn._support.progress import progress
 from polylearn.datasets.table import find_column
 from polylearn.effects import effect
 from polylearn.study._columns import cautions, dataset
-from polylearn.study._columns.dataset import Dataset, Request
+from polylearn.study._columns.dataset import Dataset
+from polylearn.study._columns.request import look_up
 from polylearn.study.candidates import recipes_for
 from polylearn.study.choice import Choice, ShapeChoice
 from polylearn.study.fits import Fits
@@ -63,11 +64,12 @@ class Study:
         degree = None if degree is None else checks.whole_number(degree, "degree", least=1)
 
         # Read: which columns are inputs, and which rows belong together (lesson 11).
-        request = Request(target, features, without, categories, groups, time, name, reading)
-        table = dataset.read(data, y, request)
+        roles = {"features": features, "without": without, "categories": categories}
+        request = look_up(data, y, target, groups=groups, time=time, **roles, **reading)
+        table = dataset.read(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
         plan = Plan(table.groups, checks.seed_number(seed), forward=table.clock is not None)
-        table = dataset.without_leaks(table, plan.development)
+        table = dataset.without_leaks(table, plan.development, request.named)
         # Choose now (lesson 9). The test waits until it is asked for.
         self._method = method = Method(table, plan, given, degree, checks.switch(logs, "logs"))
         self.choice = method.choice

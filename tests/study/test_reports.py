@@ -20,8 +20,8 @@ from statsmodels.formula.api import ols
 from polylearn.course.cli import main
 from polylearn.explore.capstone import ModelReport, Upload, model_choice, residual_checks, upload
 from polylearn.explore.capstone.explorers import target_axis
+from polylearn.explore.capstone.form import describe, predictions_csv
 from polylearn.study import Study
-from polylearn.study.form import describe, predictions_csv
 from polylearn.study.report import Report
 from polylearn.study.study import method_of
 from polylearn.web import BOOK_VARIABLE
@@ -139,11 +139,10 @@ def test_a_study_its_report_and_its_predictions_need_only_numpy():
     code = f"""
 import sys
 sys.modules.update(dict.fromkeys(["matplotlib", "pandas", "ipywidgets", "IPython", "sklearn"]))
-from polylearn.study import form, report
-content = open({str(LISTINGS)!r}, "rb").read()
-study = form.study_from(content, "mine.csv", target="price")
-assert "price in mine.csv" in report.Report(study).page()
-assert form.predictions_csv(study, content).count(b"\\n") == 121
+from polylearn.study import Study, report
+study = Study({str(LISTINGS)!r}, target="price")
+assert "price in listings.csv" in repr(report.Report(study))
+assert len(study.forecast({str(LISTINGS)!r})[0]) == 120
 """
     subprocess.run([sys.executable, "-c", code], check=True)
 

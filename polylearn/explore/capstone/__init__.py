@@ -2,6 +2,7 @@
 
 explorers   the model choice and the residual checks
 report      the study's report, with pictures added
+form        a study from a form's fields, and predictions as a file
 upload      all of it behind an upload button
 """
 

@@ -1,10 +1,16 @@
-"""A study's report, with pictures of the main effects and of the test."""
+"""A study's report as a page, with pictures of the main effects and of the test."""
+
+import os
+from html import escape
+from pathlib import Path
+from typing import Any
 
 import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from polylearn._support.arrays import Vector
+from polylearn._support.files import write_whole
 from polylearn.explore._engine.marks import Curve, Points
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._pictures.fits import padded, points_of
@@ -14,9 +20,11 @@ from polylearn.holdout import Rows
 from polylearn.study import Study
 from polylearn.study._columns.inputs import Date, Input
 from polylearn.study._columns.wording import clipped, figure
-from polylearn.study.report import MATTERS, RESIDUALS, RESULT, Report
+from polylearn.study.report import MATTERS, RESIDUALS, RESULT, Headline, Report
 from polylearn.study.study import Method, method_of
+from polylearn.web import ROOT_CLASSES, asset
 
+LONGEST_OPEN_TABLE = 15
 MOST_EFFECTS = 6
 MOST_DOTS = 300
 MOST_JOINED = 150
@@ -42,6 +50,55 @@ class ModelReport(Report):
         if self._suspect and not (along := self._suspect.along).levels:
             panels.append(_residuals(method, along, self._suspect.values))
         self.sections[RESIDUALS].append(Picture(*panels))
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write one HTML file that needs no other."""
+        write_whole(Path(path).expanduser(), self.page().encode())
+
+    def page(self) -> str:
+        """The text of that file."""
+        return (
+            '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+            '<meta name="viewport" content="width=device-width, initial-scale=1">'
+            f'<title>{escape(self.title)}</title></head><body class="pl-report-page">'
+            f"<main>{self._html(first_level=1)}</main></body></html>\n"
+        )
+
+    def _repr_html_(self) -> str:
+        return self._html(first_level=3)
+
+    def _html(self, first_level: int) -> str:
+        def heading(text: str, kind: str, level: int) -> str:
+            # A notebook would list real headings in its table of contents.
+            return f'<div class="{kind}" role="heading" aria-level="{level}">{escape(text)}</div>'
+
+        body = "".join(
+            heading(name, "pl-heading", first_level + 1) + "".join(map(_html, blocks))
+            for name, blocks in self.sections.items()
+        )
+        return (
+            f'<div class="{ROOT_CLASSES} pl-report">{asset("report.css")}'
+            f"{heading(self.title, 'pl-title', first_level)}{body}</div>"
+        )
+
+
+def _html(block: Any) -> str:
+    if isinstance(block, str):
+        opening = "<p class=pl-headline>" if isinstance(block, Headline) else "<p>"
+        return f"{opening}{escape(block)}</p>"
+    if not isinstance(block, list):
+        return str(block._repr_html_())
+    head, *rows = [[escape(cell) for cell in row] for row in block]
+    headings = "".join(f'<th scope="col">{cell}</th>' for cell in head)
+    body = "".join(
+        f'<tr><th scope="row">{name}</th><td>{"</td><td>".join(cells)}</td></tr>'
+        for name, *cells in rows
+    )
+    table = f"<table><thead><tr>{headings}</tr></thead><tbody>{body}</tbody></table>"
+    table = f'<div class="pl-table" tabindex="0">{table}</div>'  # so that keys can scroll it
+    if len(rows) > LONGEST_OPEN_TABLE:
+        return f"<details><summary>Show all {len(rows):,}</summary>{table}</details>"
+    return table
 
 
 def _along(method: Method, each: Input, x: Vector, alt: str, y: Vector, of: str = "") -> Panel:

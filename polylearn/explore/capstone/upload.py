@@ -15,9 +15,9 @@ from polylearn._support.files import write_whole
 from polylearn.datasets.reader import list_sheets
 from polylearn.explore._engine import lab
 from polylearn.explore.capstone.explorers import model_choice, residual_checks
+from polylearn.explore.capstone.form import RETESTED, describe, predictions_from, study_from
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study
-from polylearn.study.form import RETESTED, describe, predictions_from, study_from
 from polylearn.web import ROOT_CLASSES, asset, in_book
 
 TITLE = "Study your own file"

@@ -11,7 +11,15 @@ from polylearn._support.dates import DAY_FIRST, MONTH_FIRST, date_forms
 from polylearn.datasets.reader.identifiers import names_a_code, names_a_source, why_a_label
 from polylearn.study._columns import names
 from polylearn.study._columns.codes import find_outliers
-from polylearn.study._columns.inputs import CYCLES, MISSING, Category, Cycle, Date, Input
+from polylearn.study._columns.inputs import (
+    CYCLES,
+    MISSING,
+    Category,
+    Cycle,
+    Date,
+    Input,
+    LoggedByHand,
+)
 from polylearn.study._columns.source import Column, Source
 from polylearn.study._columns.wording import counted, exactly, quoted
 
@@ -23,6 +31,7 @@ FEW_LABELS, MANY_LABELS, MOSTLY_UNIQUE, ALL_BUT_UNIQUE = 4, 20, 0.5, 0.9
 FEWEST_SOURCES, FEWEST_VISITS, OF_THE_TIMES = 8, 3, 0.4
 BELIEVABLE = 10  # ranges beyond the values seen
 ROUNDS_OF_A_CYCLE = 1.5
+IF_A_SERIES = "If these rows are a time series, shuffling them makes the score too good"
 
 
 @dataclass
@@ -66,7 +75,10 @@ def screen(
 ) -> tuple[list[Input], Remarks]:
     """The inputs among these columns. Those ``named`` are inputs, whatever they look like."""
     inputs: list[Input] = []
-    remarks = Remarks(source.skipped)
+    remarks = Remarks(source.skipped, left_out=dict(source.left_out))
+    remarks.dropped |= {"with a missing value": source.dropped} if source.dropped else {}
+    for name in filter(names.tells_time, source.left_out):
+        remarks.questions[name] = f"The table came without “{name}”. {IF_A_SERIES}: give the file."
     times = [column for column in columns if names.tells_time(column.name)]
     for column in columns:
         name, is_named = column.name, column.name in named
@@ -74,8 +86,8 @@ def screen(
         why = _why_not(column, source, is_alone=len(columns) == 1)
         if len(column.units) > 1 and not forms and name not in categories:
             remarks.questions[name] = (
-                f"“{name}” mixes the units {quoted(unit or 'none' for unit in column.units)}, so it "
-                "was read as labels. If it holds amounts, write them all in one unit."
+                f"“{name}” mixes the units {quoted(unit or 'none' for unit in column.units)}, so "
+                "it was read as labels. If it holds amounts, write them all in one unit."
             )
         if forms and len(set(column.labels)) > 1:
             inputs += _date_inputs(column, forms, remarks)
@@ -84,7 +96,7 @@ def screen(
             if column in times and column.strays and why.startswith(("an identifier", "free text")):
                 remarks.questions[name] = (
                     f"“{name}” has {quoted(column.strays[:1])}, which could not be read as a date. "
-                    "If these rows are a series, the score is too good: write it as 2024-03-01."
+                    f"{IF_A_SERIES}: write it as 2024-03-01."
                 )
         else:
             is_source = _is_a_source(column, times)
@@ -93,6 +105,9 @@ def screen(
             if name in categories or is_text or (is_label and not is_named):
                 inputs.append(Category.of(column))
                 remarks.sources += [name] if is_source else []
+                continue
+            if name in source.logs:
+                inputs.append(LoggedByHand(name, source.logs[name]))
                 continue
             inputs += _number_inputs(column, guess_codes, remarks)
             counts_rows = len(source) >= FEWEST_TO_COUNT_ROWS and all(np.diff(column.numbers) == 1)

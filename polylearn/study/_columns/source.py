@@ -87,9 +87,11 @@ class Source:
     name: str = ""
     has_names: bool = True
     lines: Indices | None = None
-    side_notes: Collection[str] = ()
+    left_out: Mapping[str, str] = field(default_factory=dict)  # before the study saw them
     skipped: Mapping[int, str] = field(default_factory=dict)
     is_short: Flags | bool = False
+    dropped: list[int] = field(default_factory=list)  # the lines that read_table found incomplete
+    logs: Mapping[str, str] = field(default_factory=dict)  # as in LoggedTable
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
@@ -166,7 +168,12 @@ def open_source(data: Data, target: Any = None, **reading: Any) -> Source:
         column_of(name, values if np.ndim(values) else [values] * rows, missing)
         for name, (_, values) in zip(names, named, strict=True)
     ]
-    return Source(columns, has_names=has_names)
+    if not isinstance(data, Table):
+        return Source(columns, has_names=has_names)
+    for column in columns:
+        column.units = (data.units[column.name],) if data.units.get(column.name) else ()
+    logs = data.logs if isinstance(data, LoggedTable) else {}
+    return Source(columns, left_out=data.left_out, dropped=data.dropped_rows, logs=logs)
 
 
 def column_of(name: str, values: Data, missing: list[Any]) -> Column:
@@ -244,5 +251,5 @@ def _from_file(file: Data, target: Any, reading: dict[str, Any]) -> Source:
     # A trailing separator makes a column with no name and no cells.
     columns = [c for c in columns if c.name not in raw.unnamed or any(c.labels)]
     name = Path(file).name if isinstance(file, str | os.PathLike) else ""
-    about = raw.has_header, raw.lines, raw.side_notes, raw.skipped, raw.is_short
-    return Source(columns, name, *about)
+    notes = dict.fromkeys(raw.side_notes, "a note beside the table")
+    return Source(columns, name, raw.has_header, raw.lines, notes, raw.skipped, raw.is_short)

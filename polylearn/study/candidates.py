@@ -11,9 +11,9 @@ from polylearn.study._columns.wording import exactly
 
 DEGREES = (2, 3, 5, 9)
 CUBIC = 3  # the highest degree that any table can afford, if it has three rows to each power
-# The most numbers that leave the search quick at each degree, and with products of three.
+# The most numbers that leave the search quick at each degree, in triples, and in a power law.
 MOST_NUMBERS = {9: 6, 5: 12}
-MOST_FOR_TRIPLES = 8
+MOST_FOR_TRIPLES, MOST_IN_A_LAW = 8, 20
 ROWS_TO_A_POWER = 9
 FEWEST_ROWS_FOR_RICH_SHAPES = 100
 # The lasso helps where there are many numbers and few rows to each. It is slow on long tables.
@@ -90,7 +90,7 @@ def recipes_for(
         ]
 
     families = [[Recipe(MEAN), *family("")]]
-    if may_log_y and y.min() > 0 and positive.logged.any():
+    if may_log_y and y.min() > 0 and 0 < positive.logged.sum() <= MOST_IN_A_LAW:
         families.append([Recipe(LINES, POSITIVE, True, lam) for lam in _lams(LINES, len(y))])
     return [*families, family(SKEWED)] if logs and skewed.logged.any() else families
 

@@ -107,7 +107,8 @@ class Curves(Estimator):
         def name(j: int, power: int, category: float | None) -> str:
             said = names[j]
             if not power:
-                return f"{said}={MISSING if category is None else inputs[j].show(category)}"
+                label = MISSING if category is None else inputs[j].show(category)
+                return f"{said} missing" if label == MISSING else f"{said}={label}"
             if j in shifts:
                 said = f"log({said} + {exactly(shifts[j])})" if shifts[j] else f"log({said})"
             return said if power == 1 else f"{said}^{power}"

@@ -13,7 +13,7 @@ from polylearn.datasets.reader.report import with_reasons
 from polylearn.datasets.table import Table, listed
 from polylearn.study._columns import leaks
 from polylearn.study._columns.inputs import MISSING, Inputs, category_key
-from polylearn.study._columns.repeats import FEWEST_GROUPS, repeats
+from polylearn.study._columns.repeats import FEWEST_GROUPS, MOSTLY, repeats
 from polylearn.study._columns.request import Request
 from polylearn.study._columns.screening import Remarks, missing_codes, screen
 from polylearn.study._columns.series import Clock, find_clock
@@ -68,12 +68,12 @@ class Dataset:
     def summary(self, **more: str) -> str:
         """What a study prints."""
         remarks, count = self.remarks, self.groups.max() + 1
-        is_repeated = count < len(self.y) and not (self.groups_given or self.clock)
+        is_repeated = count < MOSTLY * len(self.y) and not (self.groups_given or self.clock)
         facts = {
             "inputs": listed(self.inputs.columns),
             "left out": listed([f"{name} ({why})" for name, why in remarks.left_out.items()]),
             "dropped": listed([f"{len(rows):,} {why}" for why, rows in remarks.dropped.items()]),
-            "groups": f"{count:,}, of rows that repeat one another" if is_repeated else "",
+            "groups": f"{count:,}, as some rows repeat others" if is_repeated else "",
             "notes": "; ".join(f"{c}: {', '.join(notes)}" for c, notes in remarks.notes.items()),
             "check": " ".join(remarks.to_check()),
         }

@@ -132,7 +132,10 @@ class Date(Input):
         if not np.isnan(days[is_written]).any():
             return days
         # New rows may spell their dates in another way, or each in its own.
-        if (forms := date_forms(labels)) and self.form not in forms:
+        if not (forms := date_forms(labels)) and column.is_numeric:
+            said = f"{column.name!r} held dates, and has numbers such as {column.present[0]:g}."
+            raise ReadError(f"{said} Write its dates as 2025-01-31.")
+        if forms and self.form not in forms:
             if len(forms) > 1:
                 said = f"{column.name!r} has {max(filter(None, labels))!r}: is the day first?"
                 raise ReadError(f"{said} Write its dates as 2025-01-31.")

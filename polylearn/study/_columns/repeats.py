@@ -10,7 +10,7 @@ FEWEST_GROUPS = 5  # to choose a model and test it
 MEASURED, MEASURED_ALONE = 6, 10
 REPEATED = 0.8  # of the different rows that chance would give
 ALIKE = 0.5  # of y's variance. With more left within repeats, seeing one says little of another.
-MOSTLY = 0.9
+MOSTLY = 0.9  # of the rows: if so many differ, the repeats are a few stray copies
 
 
 def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:

@@ -57,7 +57,7 @@ def _key(method: Method) -> str:
     inputs = method.data.inputs
     said = ["It gives the predictions inside the ranges seen. Logs are natural."]
     if inputs.is_category.any():
-        said.append("A term such as [town=North] is 1 where that is so, and otherwise 0.")
+        said.append("A category's term is 1 for rows in that category, and otherwise 0.")
     if any(isinstance(each, Date) for each in inputs.each):
         said.append("A date is a number of days since 1970 began.")
     if np.isnan(method.data.X).any():

@@ -42,16 +42,15 @@ class Choice:
         self.folds = folds = plan.folds(rows)
         self._groups = plan.groups[np.concatenate([fold.held_out for fold in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
-        self._fitted, self._squares, sse = [], [], []
+        self._fitted, self._squares, sse = [], [], []  # each has an entry for each fold
         for training, held_out in progress(folds, "Comparing models"):
             X, y = data.X[training], data.y[training]
             self._fitted.append([fit(family, data.inputs, X, y).at for family in families])
-            predicted = (
-                each(data.X[held_out]).reshape(len(held_out), -1) for each in self._fitted[-1]
-            )
-            squares = [np.square(data.y[held_out, None] - each) for each in predicted]
+            X, y = data.X[held_out], data.y[held_out, None]
+            squares = [(y - each(X).reshape(len(X), -1)) ** 2 for each in self._fitted[-1]]
             sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
-            self._squares += [np.hstack(squares)] if self._is_small else []
+            if self._is_small:
+                self._squares.append(np.hstack(squares))
         sizes = np.array([len(fold.held_out) for fold in folds])
         fold_mse = np.array(sse) / sizes[:, None]
         rounding = EXACT * data.y[folds[-1].training].var()

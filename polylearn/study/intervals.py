@@ -47,8 +47,8 @@ class Intervals:
         if not data.clock:  # a curve that is held straight there might as well have bent on
             guesses.append(self._model.at(X, freely=True))
         if (is_unknown := np.isnan(X) & ~np.isnan(data.X).any(axis=0)).any():
-            ends = np.quantile(data.X, [(1 - level) / 2, (1 + level) / 2], axis=0)
-            guesses += [self._model.at(np.where(is_unknown, end, X)) for end in ends]
+            extremes = np.quantile(data.X, [(1 - level) / 2, (1 + level) / 2], axis=0)
+            guesses += [self._model.at(np.where(is_unknown, each, X)) for each in extremes]
         ends = [guess + np.array(self._reach(guess, level, time)) * widening for guess in guesses]
         low, high = np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))
         floor, ceiling = limits(data.y)

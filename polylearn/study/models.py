@@ -15,16 +15,23 @@ from polylearn._support.arrays import Data, Matrix, Vector, blocks
 from polylearn._support.errors import FitWarning
 from polylearn._support.estimator import Estimator, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
+from polylearn.model import Model
 from polylearn.prepare import Prepared
 from polylearn.scores import r2
 from polylearn.study._columns.inputs import MISSING, Category, Inputs
 from polylearn.study._columns.wording import exactly
 from polylearn.study.candidates import Recipe
 from polylearn.study.fits import Fits
+from polylearn.study.formula import Formula
 from polylearn.study.terms import Factor, Term
+from polylearn.terms import Terms
 
 ROWS_CHECKED = 200
-FAITHFUL = 1e-4  # of the predictions' range: a formula that is further off is not the model
+UNFAITHFUL = (
+    "No plain polynomial gives this model's predictions: its high powers cancel to more digits "
+    "than a number holds, or its curves go on straight at a few far-out values. Use predict or "
+    "effect, or move an input such as a year nearer to 0."
+)
 
 
 class Curves(Estimator):
@@ -54,7 +61,7 @@ class Curves(Estimator):
         self.n_features_in_, log = len(inputs.columns), self.fits_.each[0].log
         self.recipe = replace(self.recipe, shift=float(log.shift) if log else 0.0)
         ends = np.nan_to_num(X).argmin(axis=0), np.nan_to_num(X).argmax(axis=0)
-        self.checked_ = X[np.unique(np.r_[: len(X) : 1 + len(X) // ROWS_CHECKED, *ends])]
+        self._checked_ = X[np.unique(np.r_[: len(X) : 1 + len(X) // ROWS_CHECKED, *ends])]
         vars(self).pop("_polynomial_", None)
         return self
 
@@ -115,31 +122,21 @@ class Curves(Estimator):
 
         return [" ".join(name(*factor) for factor in term) for term in self._polynomial_ if term]
 
-    def features(self, X: Matrix) -> Matrix:
-        """What ``coef_`` multiplies, for rows that have already been read."""
-        numbers, place = self.fits_.terms.numbers.unscaled(X), self.fits_.terms.place
-        Z = [
-            prod(numbers[:, place[f.column]] ** f.power if f.power else f.of(X) for f in term)
-            for term in self._polynomial_
-            if term
-        ]
-        return np.array(Z, float).reshape(-1, len(X)).T
+    def formula(self) -> Formula:
+        """The polynomial, beside the predictions for a sample of the rows and their extremes."""
+        X, terms, recipe = self._checked_, self.fits_.terms, self.recipe
+        numbers, Z = terms.numbers.unscaled(X), np.ones((len(X), len(self._polynomial_) - 1))
+        for column, term in zip(Z.T, filter(None, self._polynomial_), strict=True):
+            for f in term:
+                column *= numbers[:, terms.place[f.column]] ** f.power if f.power else f.of(X)
+        values = np.array(list(self._polynomial_.values()))
+        undoing = recipe.log_target, recipe.shift, self.fits_.limits
+        return Formula(self.term_names(), values, Z, self.at(X), *undoing)
 
     def _faithful(self) -> Vector:
-        """The intercept and coefficients, provided that they give the predictions."""
-        values, predicted = np.array(list(self._polynomial_.values())), self.at(self.checked_)
-        total = values[0] + self.features(self.checked_) @ values[1:]
-        with np.errstate(over="ignore"):
-            total = np.exp(total) - self.recipe.shift if self.recipe.log_target else total
-        if not np.allclose(
-            total.clip(*self.fits_.limits), predicted, 1e-9, FAITHFUL * np.ptp(predicted)
-        ):
-            raise ValueError(
-                "No plain polynomial gives this model's predictions: its high powers cancel to "
-                "more digits than a number holds, or its curves go on straight at a few far-out "
-                "values. Use predict or effect, or move an input such as a year nearer to 0."
-            )
-        return values
+        if not (formula := self.formula()).is_faithful():
+            raise ValueError(UNFAITHFUL)
+        return formula.values
 
     @cached_property
     def _polynomial_(self) -> dict[Term, float]:
@@ -190,6 +187,19 @@ class Given:
             predicted = predictions_of(self.model, self.table(self.inputs.raw(X)))
         return as_vector(predicted, "predicted")
 
+    def formula(self, X: Matrix) -> Formula | None:
+        """That of a ``Prepared`` model that has coefficients, beside its predictions for X."""
+        model = self.model
+        if not (
+            isinstance(model, Prepared) and all(hasattr(model, a) for a in ("coef_", "intercept_"))
+        ):
+            return None
+        Z = model.transform(self.inputs.raw(X))
+        if isinstance(model.model_, Model):
+            Z = Terms(Z.shape[1], model.model_.degree).values(Z)
+        values = np.append(model.intercept_ + np.log(model.correction_ or 1), model.coef_)
+        return Formula(model.term_names(), values, Z, self.at(X), model.log_target)
+
     def __str__(self) -> str:
         return self.name
 
@@ -225,8 +235,7 @@ class _Frame:
         self.types = {name: kind for name, kind in types if kind == "category"}
 
     def __call__(self, columns: dict[str, np.ndarray]) -> Data:
-        frame = self.library(
-            {n: c.tolist() if c.dtype == object else c for n, c in columns.items()}
-        )
+        listed = {name: c.tolist() if c.dtype == object else c for name, c in columns.items()}
+        frame = self.library(listed)
         types = {name: kind for name, kind in self.types.items() if name in columns}
         return frame.astype(types) if types else frame

@@ -60,6 +60,14 @@ def test_a_power_law_is_tested_reported_and_used_as_by_hand():
     assert 0.8 < np.mean((low <= fresh.volume) & (fresh.volume <= high)) <= 0.99
 
 
+def test_a_users_curve_has_a_formula_too():
+    x = np.linspace(1, 9, 40)
+    study = Study({"x": x}, noisy(x**2), model=pl.Ridge(degree=2, lam=0.1))
+    np.testing.assert_allclose(
+        by_formula(study, {"x": x, "x^2": x**2}), study.predict(x), atol=0.01
+    )
+
+
 def test_the_tested_model_is_the_users_best_even_if_the_studys_own_is_better():
     models = {"nearest": Nearest(), "stump": DecisionTreeRegressor(max_depth=1)}
     study = Study(houses(), target="price", model=models, degree=1)

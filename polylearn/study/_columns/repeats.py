@@ -1,5 +1,7 @@
 """Rows that measure one thing again, and so would give each other away across folds."""
 
+from math import prod
+
 import numpy as np
 
 from polylearn._support.arrays import Flags, Indices, Matrix, Vector
@@ -10,6 +12,8 @@ FEWEST_GROUPS = 5  # to choose a model and test it
 MEASURED, MEASURED_ALONE = 6, 10
 REPEATED = 0.8  # of the different rows that chance would give
 ALIKE = 0.5  # of y's variance. With more left within repeats, seeing one says little of another.
+COUNTLESS = 1e20
+FEWEST_COPIED = 10  # different rows: a handful of them match by chance
 MOSTLY = 0.9  # of the rows: if so many differ, the repeats are a few stray copies
 
 
@@ -21,7 +25,7 @@ def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:
     if len(measured) > 1 or any(len(values[j]) >= MEASURED_ALONE for j in measured):
         same = as_labels(X[:, measured], len(y), "rows")
         # Rows also agree where a grid of settings is full, or a scale is coarse.
-        settings = np.exp(min(sum(np.log(_possible(values[j])) for j in measured), 50))
+        settings = min(prod(_possible(values[j]) for j in measured), COUNTLESS)
         by_chance = -settings * np.expm1(-len(y) / settings)
         sizes = np.bincount(same)
         is_repeated = len(sizes) < REPEATED * by_chance and sizes.max() <= len(y) / FEWEST_GROUPS
@@ -31,10 +35,8 @@ def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:
     if len(np.unique(y)) < len(y):
         same = as_labels(X, len(y), "rows")
         copies = as_labels(np.column_stack([same, y]), len(y), "rows")
-        if (
-            MEASURED_ALONE <= (count := copies.max() + 1) < len(y)
-            and same.max() >= MOSTLY * count - 1
-        ):
+        count = copies.max() + 1
+        if FEWEST_COPIED <= count < len(y) and same.max() + 1 > MOSTLY * count:
             return copies
     return np.arange(len(y))
 
@@ -48,6 +50,6 @@ def share_left_within(labels: Vector | Indices, y: Vector) -> float:
 
 def _possible(values: Vector) -> float:
     """How many values a column could take, in its finest steps."""
-    return (
-        len(values) if len(values) < MEASURED_ALONE else np.ptp(values) / np.diff(values).min() + 1
-    )
+    if len(values) < MEASURED_ALONE:
+        return float(len(values))
+    return float(np.ptp(values) / np.diff(values).min() + 1)

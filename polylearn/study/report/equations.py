@@ -5,52 +5,26 @@ import numpy as np
 from polylearn._support.printing import p_value
 from polylearn.inference import regression_table
 from polylearn.least_squares import LeastSquares
-from polylearn.prepare import Prepared
 from polylearn.study._columns.inputs import Date
-from polylearn.study._columns.wording import Cells, exactly, figure
-from polylearn.study.models import FAITHFUL, Curves, Given, prepared
+from polylearn.study._columns.wording import Cells, figure
+from polylearn.study.models import ROWS_CHECKED, UNFAITHFUL, Curves, prepared
 from polylearn.study.study import Method
 
 MOST_IN_A_FORMULA, MOST_IN_A_TABLE = 12, 60  # terms
-DIGITS = range(4, 13)
 
 
 def formula(method: Method) -> list[str]:
-    """The model that predicts new rows, with as many digits as it takes to give its predictions."""
+    """That of the model that predicts new rows, if it is short."""
     model, data = method.refitted, method.data
-    try:
-        if isinstance(model, Curves) and np.count_nonzero(model.weights_) <= MOST_IN_A_FORMULA:
-            X, fitted = model.checked_, model
-            Z, intercept = model.features(X), model.intercept_
-            logged, shift, limits = model.recipe.log_target, model.recipe.shift, model.fits_.limits
-        elif isinstance(model, Given) and isinstance(fitted := model.model, Prepared):
-            X, logged, shift, limits = data.X, fitted.log_target, 0.0, (-np.inf, np.inf)
-            Z = fitted.transform(data.inputs.raw(X))
-            intercept = fitted.intercept_ + np.log(fitted.correction_ or 1)
-        else:
-            return []
-        names, values = fitted.term_names(), np.append(intercept, fitted.coef_)
-    except (AttributeError, TypeError):  # the user's model has no coefficients
+    if isinstance(model, Curves):
+        is_short = np.count_nonzero(model.weights_) <= MOST_IN_A_FORMULA
+        exact = model.formula() if is_short else None
+    else:
+        exact = model.formula(data.X[:: 1 + len(data.y) // ROWS_CHECKED])
+    if exact is None or np.count_nonzero(exact.values[1:]) > MOST_IN_A_FORMULA:
         return []
-    except ValueError as error:
-        return [str(error)]
-    predicted = model.at(X)
-    for digits in DIGITS if Z.shape[1] == len(names) else []:
-        first, *rest = (float(f"{value:.{digits}g}") for value in values)
-        total = first + Z @ rest
-        total = (np.exp(total.clip(max=700)) - shift if logged else total).clip(*limits)
-        is_faithful = np.allclose(total, predicted, FAITHFUL, FAITHFUL * np.ptp(predicted))
-        if is_faithful and np.count_nonzero(rest) <= MOST_IN_A_FORMULA:
-            terms = zip(rest, names, strict=True)
-            right = exactly(first) + "".join(
-                f" {'−' if c < 0 else '+'} {exactly(abs(c))} × [{name}]" for c, name in terms if c
-            )
-            right = f"exp({right})" if logged else right
-            return [
-                f"{data.target} = {right}{f' − {exactly(shift)}' if shift else ''}",
-                _key(method),
-            ]
-    return []
+    shown = exact.rounded()
+    return [f"{data.target} = {shown}", _key(method)] if shown else [UNFAITHFUL]
 
 
 def _key(method: Method) -> str:

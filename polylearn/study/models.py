@@ -13,7 +13,7 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Matrix, Vector, blocks
 from polylearn._support.errors import FitWarning
-from polylearn._support.estimator import Estimator, fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import Estimator, copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
 from polylearn.model import Model
 from polylearn.prepare import Prepared
@@ -221,9 +221,16 @@ def given_models(model: Any, data: Data) -> list[Given]:
 
 def prepared(model: Any, inputs: Inputs, table: Any = dict) -> Any:
     """The model behind ``Prepared``, unless it prepares its own columns."""
-    if table is not dict or getattr(model, "_takes_any_table", False):
-        return model
-    return Prepared(model, categories=[e.name for e in inputs.each if isinstance(e, Category)])
+    words = [each.name for each in inputs.each if isinstance(each, Category)]
+    if isinstance(model, Prepared):  # which hears of the study's categories, beside its own
+        own, logs = _several(model.categories), _several(model.logs)
+        return copy_of(model, categories=own + [w for w in words if w not in own + logs])
+    takes_raw = table is not dict or getattr(model, "_takes_any_table", False)
+    return model if takes_raw else Prepared(model, categories=words)
+
+
+def _several(columns: Any) -> list[Any]:
+    return [columns] if isinstance(columns, str | int) else list(columns)
 
 
 class _Frame:

@@ -82,6 +82,12 @@ def test_the_tested_model_is_the_users_best_even_if_the_studys_own_is_better():
     assert model_choice(study).frame(1).sentence and residual_checks(study).frame("“area”")
 
 
+def test_a_prepared_model_hears_of_the_studys_categories():
+    table = as_file(houses().assign(zone=np.arange(200) % 20))
+    study = Study(table, target="price", categories="zone", model=pl.Prepared(pl.Ridge()))
+    assert "zone=7" in study.model.coefficients()
+
+
 def test_a_pipeline_gets_the_frame_with_its_own_types():
     table = houses().astype({"town": "category"})
     categories = make_column_selector(dtype_include=["category", "bool"])

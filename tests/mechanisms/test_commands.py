@@ -1,7 +1,6 @@
 import re
 import subprocess
 import sys
-import tomllib
 
 import nbformat
 import pytest
@@ -10,6 +9,7 @@ from jupyter_client.manager import KernelManager
 from jupyterlab.labapp import LabApp
 
 from polylearn._support.kernels import encryption
+from polylearn._support.version import VERSION
 from polylearn.course.cli import COMMANDS, main
 from polylearn.course.edition import current_edition
 from polylearn.course.refresh import CHECK_TAG
@@ -72,10 +72,9 @@ def test_every_link_leads_somewhere_inside_the_students_folder(launched, tmp_pat
 
 
 def test_the_version_is_the_projects(capsys):
-    project = tomllib.loads((ROOT / "pyproject.toml").read_text(encoding="utf-8"))["project"]
     with pytest.raises(SystemExit, match="0"):
         main(["--version"])
-    assert capsys.readouterr().out == f"polylearn {project['version']}\n"
+    assert capsys.readouterr().out == f"polylearn {VERSION}\n"
 
 
 def test_only_start_loads_jupyterlab():

@@ -39,14 +39,13 @@ class Words:
 class Numbers:
     """A column of amounts. A missing one gets the training median, and a flag that says so."""
 
-    def __init__(self, name: str, training: Vector, logged: bool) -> None:
-        self.name, self.logged = name, logged
+    def __init__(self, name: str, training: Vector, logged: bool, flagged: bool) -> None:
+        self.name, self.logged, self.flagged = name, logged, flagged
         training = self._amounts(training)
         known = training[~np.isnan(training)]
         if len(known) == 0:
             raise ValueError(f"{name!r} is empty in every training row. Leave that column out.")
         self.median = float(np.median(known))
-        self.flagged = len(known) < len(training)  # a flag that is never raised teaches nothing
         self.names = [f"log({name})" if logged else name]
         if self.flagged:
             self.names.append(f"{name} missing")
@@ -91,11 +90,16 @@ class Prepared(Estimator):
         reading = Reading(X, self.logs, self.categories)
         training = reading.read(X)  # a dictionary of columns, with any dates as days
         inputs: list[Words | Numbers] = []
+        no_copies = isinstance(self.model, LeastSquares)  # it cannot tell twin features apart
+        flags: list[list[int]] = []  # the rows that each flag marks
         for name, column in training.items():
             if name in reading.categories:
-                inputs.append(Words(name, column, isinstance(self.model, LeastSquares)))
-            else:
-                inputs.append(Numbers(name, column, logged=name in reading.logs))
+                inputs.append(Words(name, column, with_reference=no_copies))
+                continue
+            missing = np.flatnonzero(np.isnan(column)).tolist()
+            flagged = bool(missing) and not (no_copies and missing in flags)
+            flags.append(missing)
+            inputs.append(Numbers(name, column, name in reading.logs, flagged))
         Z = _features(inputs, training)
 
         target = log_of(y, "y") if checks.switch(self.log_target, "log_target") else y

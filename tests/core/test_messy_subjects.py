@@ -271,3 +271,10 @@ MANY = np.arange(5001)
 def test_bad_input_is_told_its_cause(call, cause):
     with pytest.raises((ValueError, TypeError), match=cause):
         call()
+
+
+def test_columns_that_lack_the_same_rows_share_a_flag_under_least_squares():
+    X, y = messy()
+    X["rooms"] = np.where(np.isnan(X["age"]), np.nan, np.arange(len(y)) % 7)
+    terms = pl.regression_table(pl.Prepared(pl.LeastSquares()), X, y).terms
+    assert [term for term in terms if "missing" in term] == ["age missing"]

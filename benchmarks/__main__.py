@@ -13,7 +13,7 @@ from pathlib import Path
 # These lean on BLAS, so they run with one thread and again with the default.
 RUN_TWICE = ["validation", "fits", "subjects"]
 RUN_ONCE = ["importing", "reading", "explorers", "book", "page", "course", "homework", "fairness"]
-RUN_ONCE += ["exams"]
+RUN_ONCE += ["drawing", "exams"]
 RUN_ONCE += ["study", "ways_in"]  # these need the dependency group "benchmarks"
 
 THREAD_SETTINGS = ["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "MKL_NUM_THREADS"]

@@ -39,7 +39,7 @@ def choose_the_bins(values: Vector, name: str) -> Explorer:
         }
         return Frame([bars], numbers=numbers)
 
-    return Explorer("How many bins?", {"bins": Slider("Number of bins", BINS, 3)}, [panel], frame)
+    return Explorer("How many bins?", {"bins": Slider("Number of bins", BINS, 20)}, [panel], frame)
 
 
 def three_troubles(seed: int = 0) -> Explorer:

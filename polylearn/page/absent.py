@@ -27,7 +27,7 @@ class NotInPage(AttributeError):
     def __str__(self) -> str:
         return (
             f"Python in the page does not have {self.args[0]}, so the cell stopped here. "
-            "If you need it, download the lesson and run the cell in JupyterLab."
+            "If you need it, download the lesson and run it in JupyterLab."
         )
 
 

@@ -39,18 +39,12 @@ def test_cells_print_as_in_jupyter_and_exercises_are_checked_alike(tabs, address
     code = list(zip(cells(lesson, "code"), results(lesson), strict=True))
     namespace = {}
     run_cells(lesson, [code[0][0].source], namespace)
-    needs_jupyterlab = "import pandas" in code[0][0].source
     with tabs() as tab:
         tab.open(f"{address}lessons/{lesson.stem}.html")
         # From the bottom up, so that each cell must find for itself what it needs.
         for cell, (printed, shown) in reversed(code):
             here = f"#cell-{cell.id}"
-            draws = cell.source.endswith("plt.show()")
-            if needs_jupyterlab:
-                if draws or cell.outputs or isinstance(shown, Verdict):
-                    assert "JupyterLab" in tab.run(here)
-                    assert tab.of(f"{here} .cell_output", "e.offsetHeight")
-            elif isinstance(shown, Verdict):
+            if isinstance(shown, Verdict):
                 exercise = re.search(r"([\w.]+)\.check\(", cell.source)[1]
                 mistake = f"{exercise}.check([*{exercise}.mistakes.values()][0])"
                 [(_, explained)] = run_cells(lesson, [mistake], namespace)
@@ -61,7 +55,7 @@ def test_cells_print_as_in_jupyter_and_exercises_are_checked_alike(tabs, address
             elif printed or cell.outputs:
                 built = tab.of(here, BUILT)
                 assert tab.run(here).strip() == built.strip(), cell.source
-            elif draws:
+            elif cell.source.endswith("plt.show()"):
                 pictures = "e.querySelectorAll('.pl-panels img[alt]').length"
                 built = tab.of(here, pictures)
                 assert not tab.run(here).strip(), cell.source

@@ -23,8 +23,8 @@ MEASURED = """[...e.querySelectorAll('.pl-output img')].map(img => ({
     loaded: img.naturalWidth > 0, ground: getComputedStyle(img).backgroundColor}))"""
 
 
-def test_a_cell_draws_and_runs_as_written(tabs, lesson):
-    with tabs(PHONE) as tab:
+def test_a_cell_draws_and_runs_as_written(all_tabs, lesson):
+    with all_tabs(PHONE) as tab:
         tab.open(lesson)
         tab.call("() => void (document.documentElement.dataset.theme = 'dark')")
         assert "best degree 2" in tab.run(CELL, SEARCH)
@@ -41,6 +41,7 @@ def test_a_cell_draws_and_runs_as_written(tabs, lesson):
         assert "JupyterLab" in stopped and "best degree" not in stopped
         assert "Did you mean numpy?" in tab.run(CELL, "import nunpy")
         assert tab.run(CELL, "if 1 > 2:\n    table = None\nprint(len(table))").strip() == "3"
+        assert "✓ Correct." in tab.run(CELL, "mine.halving.check(lambda x: x / 2)\nprint('after')")
         dots = tab.run(CELL, "for _ in range(40_000): print('.', end='', flush=True)")
         assert dots.strip() == "." * 40_000
-        assert "✓ Correct." in tab.run(CELL, "mine.halving.check(lambda x: x / 2)\nprint('after')")
+        assert tab.call("() => document.documentElement.scrollWidth <= innerWidth")

@@ -46,7 +46,10 @@ def test_sand_leaves_first_and_returns_as_a_sign_of_little_cement_and_slag():
     signs = np.sign(weights[:, 6])
     assert np.argmin((weights == 0).argmax(axis=0)) == 6
     assert list(signs[np.diff(signs, prepend=2) != 0]) == [1, 0, -1, 0]
-    assert (np.corrcoef(CONCRETE.X.T)[6, :2] < -0.2).all()
+    # What each shrunken weight leaves for sand to explain. Slag leaves even more than cement.
+    shrunk = pl.LeastSquares().fit(CONCRETE.X, CONCRETE.y).weights_ - weights[signs < 0]
+    left = np.corrcoef(CONCRETE.X.T)[6] * shrunk
+    assert (np.argsort(left)[:, :2] == [1, 0]).all() and (left[:, :2] < 0).all()
 
 
 @pytest.mark.parametrize(
@@ -115,6 +118,14 @@ def test_no_shuffle_of_the_twenty_rows_reveals_the_quadratics_true_error():
     assert max(scores) < 0.8 * WORKED.true_mse(quadratic.fit(TRAIN.X, TRAIN.y))
 
 
+def test_the_score_of_twenty_rows_wobbles_twice_as_much_as_our_standard_error_says():
+    samples = [TRAIN, *(WORKED.sample(20, seed) for seed in range(1000, 1300))]
+    ours, *others = (pl.cross_validate(pl.LeastSquares(2), s.X, s.y, 5) for s in samples)
+    wobble = np.std([each.mse for each in others])
+    assert wobble / ours.standard_error == pytest.approx(2, abs=0.5)
+    assert np.median([each.standard_error for each in others]) < 0.8 * wobble
+
+
 def test_degrees_1_2_and_9_have_no_near_tie_four_and_one():
     lams = np.logspace(-3, 3, 7)
     search = pl.grid_search(pl.Ridge(), TRAIN.X, TRAIN.y, degree=[1, 2, 9], lam=lams)
@@ -171,6 +182,17 @@ def test_degree_five_owes_its_lead_on_countries_to_their_other_years():
             for folds in (10, pl.fold_labels(len(y), 10, seed, world["country"]))
         )
         assert by_row[1] < by_row[0] and by_country[1] > by_country[0]
+
+
+def test_a_round_bowl_needs_scaling_as_well_as_centring():
+    def after_one_step(column):
+        model = pl.GradientDescent(1, 0.5, 1, start=[6, 4], standardize=False, tolerance=0)
+        return pl.mse(TRAIN.y, model.fit(column, TRAIN.y).predict(column))
+
+    centred = TRAIN.X - TRAIN.X.mean()
+    bottom = error(pl.LeastSquares().fit(TRAIN.X, TRAIN.y), TRAIN)
+    assert after_one_step(centred / centred.std()) == pytest.approx(bottom)
+    assert after_one_step(centred) > 1.2 * bottom
 
 
 def test_a_middling_batch_is_best_and_a_lower_rate_wants_a_smaller_one():

@@ -26,7 +26,7 @@ ANSWERS = [
     ("scatter", f"plt.scatter(x, y); plt.show(); {NAMES}", "more than one picture"),
     ("scatter", "plt.scatter(x, y); plt.xlabel(y_name); plt.ylabel(x_name)", "other's axis"),
     ("scatter", "plt.scatter(x, y); plt.xlabel('x_name'); plt.ylabel('y_name')", "no quotes"),
-    ("scatter", "plt.scatter(x, y); plt.xlabel = x_name", "x axis a label"),
+    ("scatter", "plt.scatter(x, y); plt.xlabel = x_name", "x axis a label, by calling"),
     ("scatter", f"plt.scatter(x, y); {NAMES}; plt.ylim(0, 30)", "hide some"),
     ("scatter", f"plt.scatter(x[:9], y[:9]); {NAMES}", "392 points"),
     ("scatter", "return x, y", "drew nothing"),
@@ -61,6 +61,7 @@ ANSWERS = [
     ("growth", f"plt.plot(hours, count, 'o-'); plt.yscale('log'); {LABELS}", "Correct"),
     ("scatter", f"plt.plot(x, y, 'o-'); {NAMES}", "Use `scatter`"),
     ("scatter", "plt.scatter(x, y, xlabel=x_name)", "a call of its own"),
+    ("both", f"{PANELS}; a.plot(x, y, 'o', x, p); b.scatter(p, y - p)", "line at 0"),
     ("both", "plt.scatter(x, y)", "needs 2 panels"),
 ]
 

@@ -42,20 +42,25 @@ class Choice:
         self.folds = folds = plan.folds(rows)
         self._groups = plan.groups[np.concatenate([fold.held_out for fold in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
-        self._fitted, self._squares, sse = [], [], []  # each has an entry for each fold
+        self._fitted: list[list[Callable[[Matrix], Matrix]]] = []  # by fold, then by family
+        self._squares: list[Matrix] = []  # by fold, if the table is small
+        sse = []
         for training, held_out in progress(folds, "Comparing models"):
             X, y = data.X[training], data.y[training]
             self._fitted.append([fit(family, data.inputs, X, y).at for family in families])
-            X, y = data.X[held_out], data.y[held_out, None]
-            squares = [(y - each(X).reshape(len(X), -1)) ** 2 for each in self._fitted[-1]]
-            sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
-            if self._is_small:
-                self._squares.append(np.hstack(squares))
+            sse.append(self._score(data.X[held_out], data.y[held_out]))
         sizes = np.array([len(fold.held_out) for fold in folds])
         fold_mse = np.array(sse) / sizes[:, None]
         rounding = EXACT * data.y[folds[-1].training].var()
         self.mse = np.maximum(np.average(fold_mse, axis=0, weights=sizes), rounding)
         self.standard_error = error_of_folds(fold_mse.var(axis=0, ddof=1), len(folds))
+
+    def _score(self, X: Matrix, y: Vector) -> Vector:
+        """Each recipe's SSE on the fold that the latest fits were made without."""
+        squares = [(y[:, None] - each(X).reshape(len(X), -1)) ** 2 for each in self._fitted[-1]]
+        if self._is_small:
+            self._squares.append(np.hstack(squares))
+        return np.concatenate([each.sum(axis=0) for each in squares])
 
     @property
     def best(self) -> Any:

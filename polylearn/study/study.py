@@ -9,7 +9,7 @@ import numpy as np
 
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.errors import warn
+from polylearn._support.errors import one_warning, warn
 from polylearn._support.progress import progress
 from polylearn.datasets.table import find_column
 from polylearn.effects import effect
@@ -72,8 +72,9 @@ class Study:
         table = dataset.without_leaks(table, plan.development, request.named)
         # Choose now (lesson 9). The test waits until it is asked for.
         self._method = method = Method(table, plan, given, degree, checks.switch(logs, "logs"))
-        self.choice = method.choice
-        self.model = method.model.model if isinstance(method.model, Given) else method.model
+        with one_warning():  # a warning that every fold gives is shown once
+            self.choice, fitted = method.choice, method.model
+        self.model = fitted.model if isinstance(fitted, Given) else fitted
         self.table, self.inputs = table.as_table(), table.inputs.columns
         self.left_out = table.remarks.left_out
 
@@ -196,9 +197,10 @@ class Method:
             return [self.model]
         # No rows could be spared. So repeat the whole choice without each fold (lesson 9).
         models = []
-        for training, _ in progress(self.plan.tests, "Testing"):
-            best = self.given[0] if len(self.given) == 1 else self.choose(training).best
-            models.append(self.fit(best, training))
+        with one_warning():
+            for training, _ in progress(self.plan.tests, "Testing"):
+                best = self.given[0] if len(self.given) == 1 else self.choose(training).best
+                models.append(self.fit(best, training))
         return models
 
     @cached_property

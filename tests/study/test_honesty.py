@@ -58,6 +58,7 @@ def test_repeated_measurements_are_scored_as_new_samples_will_be(extra, seeds):
         {"a": ROWS[:36] % 3, "b": ROWS[:36] // 3 % 4},
         {"a": ROWS[:72] % 6, "b": ROWS[:72] // 6 % 6},
         {"a": ROWS[:40] % 20},
+        {"dose": np.r_[0:22:2, 21][ROWS[:48] % 12], "kind": ROWS[:48] // 12},
     ],
 )
 def test_a_designed_experiment_is_scored_at_its_own_settings(settings):

@@ -88,6 +88,12 @@ def test_a_prepared_model_hears_of_the_studys_categories():
     assert "zone=7" in study.model.coefficients()
 
 
+def test_a_warning_that_every_fold_gives_comes_once():
+    with pytest.warns(pl.FitWarning) as caught:
+        Study(houses().assign(twice=2 * houses().area), target="price", model=pl.LeastSquares())
+    assert len(caught) == 1
+
+
 def test_a_pipeline_gets_the_frame_with_its_own_types():
     table = houses().astype({"town": "category"})
     categories = make_column_selector(dtype_include=["category", "bool"])

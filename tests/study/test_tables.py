@@ -187,6 +187,7 @@ def test_rows_that_share_a_source_give_a_score_for_new_sources_too(unit):
     study = Study(table, target="y", degree=1)
     new = float(said(study).partition("For a new one, the RMSE is ")[2].split()[0].rstrip("."))
     assert study.test.rmse < 1.5 and new > 5
+    assert f"clustered by “{next(iter(unit))}”" in said(study)
 
 
 @pytest.mark.parametrize("code", [-999, -99, -9, 9999, 999.9, "lost"])

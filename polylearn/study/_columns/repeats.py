@@ -20,9 +20,11 @@ MOSTLY = 0.9  # of the rows: if so many differ, the repeats are a few stray copi
 def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:
     """A group for each row, which it shares with other measurements of it, or else with copies."""
     X = np.nan_to_num(X, nan=np.inf)
-    values = {j: np.unique(X[np.isfinite(X[:, j]), j]) for j in np.flatnonzero(~is_category)}
-    measured = [j for j in values if len(values[j]) >= MEASURED]
+    values = [np.unique(x[np.isfinite(x)]) for x in X.T]
+    measured = [j for j in np.flatnonzero(~is_category) if len(values[j]) >= MEASURED]
     if len(measured) > 1 or any(len(values[j]) >= MEASURED_ALONE for j in measured):
+        # One number in common, such as a day, is too little. Then every input must agree.
+        measured = measured if len(measured) > 1 else list(np.arange(X.shape[1]))
         same = as_labels(X[:, measured], len(y), "rows")
         # Rows also agree where a grid of settings is full, or a scale is coarse.
         settings = min(prod(_possible(values[j]) for j in measured), COUNTLESS)
@@ -51,5 +53,5 @@ def share_left_within(labels: Vector | Indices, y: Vector) -> float:
 def _possible(values: Vector) -> float:
     """How many values a column could take, in its finest steps."""
     if len(values) < MEASURED_ALONE:
-        return float(len(values))
+        return float(max(len(values), 1))
     return float(np.ptp(values) / np.diff(values).min() + 1)

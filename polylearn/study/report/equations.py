@@ -42,10 +42,14 @@ def _key(method: Method) -> str:
 def plain_table(method: Method) -> list[str | Cells]:
     """What a statistics program would print for every input, with no penalty, logs or curves."""
     data, plan = method.data, method.plan
+    groups, by = (plan.groups, " by group") if plan.grouped else (None, "")
+    # A subject or a plot makes rows resemble each other, and would absorb whatever describes it.
+    if (sources := data.remarks.sources) and set(data.inputs.columns) - set(sources):
+        groups, by = data.as_table()[sources[0]], f" by “{sources[0]}”, which is no term here"
+        data = data.without(sources)
     terms = sum(max(len(each.levels) - 1, 1) for each in data.inputs.each if not each.is_time)
     if terms > MOST_IN_A_TABLE:
         return [f"None is shown, as straight lines in every input would take {terms:,} terms."]
-    groups = plan.groups if plan.grouped else None
     try:
         model = prepared(LeastSquares(), data.inputs)
         table = regression_table(model, data.inputs.raw(data.X), data.y, groups=groups)
@@ -59,7 +63,7 @@ def plain_table(method: Method) -> list[str | Cells]:
     if plan.forward:
         said.append("In a time series, residuals linger, so these standard errors are too small.")
     else:
-        said.append(f"Standard errors are {table.errors}{' by group' if plan.grouped else ''}.")
+        said.append(f"Standard errors are {table.errors}{by}.")
     said.append(f"R² is {table.r2:.3f}, and t has {table.degrees_of_freedom:,} degrees of freedom.")
     head = ["Term", "Coefficient", "Standard error", "t", "p-value", "95% confidence interval"]
     columns = table.coef, table.standard_error, table.t, table.p, table.low, table.high

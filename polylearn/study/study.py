@@ -70,6 +70,7 @@ class Study:
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
         plan = Plan(table.groups, checks.seed_number(seed), forward=table.clock is not None)
         table = dataset.without_leaks(table, plan.development, request.named)
+        del request  # and with it the file's text, which may be large
         # Choose now (lesson 9). The test waits until it is asked for.
         self._method = method = Method(table, plan, given, degree, checks.switch(logs, "logs"))
         with one_warning():  # a warning that every fold gives is shown once

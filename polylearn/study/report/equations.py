@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from polylearn._support.arrays import Data
 from polylearn._support.printing import p_value
 from polylearn.inference import regression_table
 from polylearn.least_squares import LeastSquares
@@ -42,6 +43,7 @@ def _key(method: Method) -> str:
 def plain_table(method: Method) -> list[str | Cells]:
     """What a statistics program would print for every input, with no penalty, logs or curves."""
     data, plan = method.data, method.plan
+    groups: Data
     groups, by = (plan.groups, " by group") if plan.grouped else (None, "")
     # A subject or a plot makes rows resemble each other, and would absorb whatever describes it.
     if (sources := data.remarks.sources) and set(data.inputs.columns) - set(sources):

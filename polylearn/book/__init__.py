@@ -1,5 +1,7 @@
 """The Sphinx extension that turns the lessons into a book. ``_config.yml`` loads it."""
 
+import gc
+
 from sphinx.application import Sphinx
 from sphinx.util.typing import ExtensionMetadata
 
@@ -10,6 +12,7 @@ from polylearn.book.slides import Decks
 
 
 def setup(app: Sphinx) -> ExtensionMetadata:
+    gc.set_threshold(50_000)  # At Python's own, a third of Sphinx's time goes on finding garbage.
     app.setup_extension("sphinx.ext.viewcode")
     # Told to expect only a bool, Sphinx would read the text "false" as true.
     app.add_config_value("polylearn_solutions", True, "env", (bool, str))
@@ -23,6 +26,7 @@ def setup(app: Sphinx) -> ExtensionMetadata:
     # The theme adds its buttons at priority 501, and viewcode its pages at 500.
     app.connect("html-page-context", theme.launch_only_notebook_files, priority=400)
     app.connect("html-page-context", theme.mark_any_host, priority=600)
+    app.connect("html-collect-pages", links.keep_source_pages, priority=400)
     app.connect("html-collect-pages", links.remaining_source_pages, priority=600)
     app.connect("html-page-context", links.tidy_source_pages)
     app.add_transform(attachments.EmbedAttachments)

@@ -46,6 +46,13 @@ def linked_sources(env: BuildEnvironment) -> set[Path]:
     return {path for about in env.metadata.values() for path in about.get(LINKED, [])}
 
 
+def keep_source_pages(app: Sphinx) -> list[Any]:
+    """Those that a rebuild has left are current. viewcode would import the library to find out."""
+    if Path(app.outdir, "_modules", "index.html").exists():
+        vars(app.env).pop("_viewcode_modules", None)
+    return []
+
+
 def remaining_source_pages(app: Sphinx) -> Iterator[tuple[str, dict[str, Any], str]]:
     """viewcode shows only files in which the reference documents a name. These are the rest."""
     assert isinstance(app.builder, StandaloneHTMLBuilder)

@@ -83,6 +83,7 @@ class Rebuilds:
             sorted((page, str(title)) for page, title in env.titles.items()),
             sorted(env.domaindata["std"]["labels"].items()),
             sorted(links.linked_sources(env)),
+            sorted(env.domaindata["py"]["objects"]),  # Each is marked in the page of its source.
             [_progress(env.metadata[page].get(live.CELLS, [])) for page in sorted(env.found_docs)],
         )
         _remove_unused_files(app, env)

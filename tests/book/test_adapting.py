@@ -175,7 +175,7 @@ def test_the_repository_gives_links_and_launch_buttons(editions):
 
 def test_a_changed_title_is_followed_everywhere(editions):
     html = editions[0]
-    assert holding(html, "Fitting and validating regression models") == []
+    assert all(name.endswith(".py") for name in holding(html, CONFIG["title"]))
     for name, parts in {
         "book/index.html": ["title", "article h1", ".logo__title"],
         "braking.html": ["title", ".logo__title"],

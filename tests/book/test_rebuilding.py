@@ -34,6 +34,8 @@ class Course:
         for name, text in {"mine.py": "WORD = 'banana'", "rows.csv": "cherry", "a.csv": ""}.items():
             (self.folder / name).write_text(text, encoding="utf-8")
         write_lesson(self.folder / "one.ipynb", "# One\n[x](two.ipynb#part)", SIGN.format(1), USES)
+        reference = "# Front\n```{eval-rst}\n.. autofunction:: polylearn.mse\n```"
+        (self.folder / "index.md").write_text(reference, encoding="utf-8")
         prose = "# Two\n## Part\nA zebra, and [a file](a.csv)."
         write_lesson(self.folder / "two.ipynb", prose, SIGN.format(2), DRAWS.format("first"))
 
@@ -80,6 +82,7 @@ def test_an_edit_runs_at_most_its_own_lesson(course):
     assert "giraffe" in text_of(course.html / "two.slides.html")
 
     course.change("two.ipynb", "first", "second")
+    course.change("index.md", "mse", "rmse")
     assert course.build() == [2]
 
     # The cache would bring back the cells' tags as they were.

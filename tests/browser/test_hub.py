@@ -134,7 +134,7 @@ def test_two_students_launch_a_lesson_and_keep_their_work_through_an_update(
         driver.wait_for_kernel(page, LESSON)
         assert driver.run_all(page) == []
         student.move_a_slider(page)
-        student.answer(page, "pl.rmse(y, p)", "Correct", remark=f"{name} wrote this")
+        student.answer(page, "((y - p) ** 2).mean() ** 0.5", "Correct", remark=f"{name} wrote this")
         driver.save(page)
 
     notebook = nbformat.read(course / "lessons" / student.LESSON.name, as_version=4)

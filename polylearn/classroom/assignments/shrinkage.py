@@ -169,7 +169,7 @@ def rate_limit(data: Columns, new: Columns) -> Any:
     return 2 / np.linalg.eigvalsh(hessian).max()
 
 
-@rate_limit.mistake("That is twice the limit. The Hessian of the MSE is 2 ZᵀZ / n: mind its 2.")
+@rate_limit.mistake("That is twice the limit. The curvatures come from 2 ZᵀZ / n: mind its 2.")
 def _twice(data: Columns, new: Columns) -> Any:
     return 2 * rate_limit(data, new)
 

@@ -25,10 +25,6 @@ WAITS = """view => {
 }"""
 
 
-def against(figure, met):
-    return figure if met else f"{figure}, **missed**"
-
-
 def latency(view, explorer):
     """90th percentiles, with and without the wait, over random arrow keys on every control."""
     page, random = view.page, np.random.default_rng(0)

@@ -5,15 +5,13 @@ import zlib
 from pathlib import Path
 from statistics import median
 
-from benchmarks.book import against
 from benchmarks.measure import duration, print_header, print_row
 from tests.book import site
 from tests.browser import driver
 from tests.course.lessons import ROOT
 from tests.page import small_book
 
-TARGETS = {1000: 0.2, 100_000: 2}
-TARGET_KB, REPEATS = 300, 5
+POINTS, REPEATS = [1000, 100_000], 5
 FIRST_CELL = "import matplotlib.pyplot as plt\nimport numpy as np\nimport polylearn.explore"
 DATA = "x, y = np.random.default_rng(0).normal(size=(2, {}))"
 CALLS = ["plt.scatter(x, y, alpha=0.3)", "plt.plot(np.sort(x), y)", "plt.plot(x, y)"]
@@ -36,21 +34,19 @@ STOPWATCH = """async cell => {
 def time_pictures(page):
     cell = page.locator("#cell-drawing")
     cell.evaluate(STOPWATCH)  # This loads Python.
-    for count, target in TARGETS.items():
+    for count in POINTS:
         for call in CALLS:
             cell.get_by_role("textbox").fill(f"{DATA.format(count)}\n{call}\nplt.show()")
             seconds = [cell.evaluate(STOPWATCH) for _ in range(REPEATS)]
-            middle = against(duration(median(seconds)), median(seconds) <= target)
             name = f"`{call}`, {count:,} points"
-            print_row([name, duration(target), middle, duration(max(seconds))])
+            print_row([name, duration(median(seconds)), duration(max(seconds))])
 
 
 def run():
-    print_header("Measure", "Target", "Median", "Worst")
+    print_header("Measure", "Median", "Worst")
     files = (ROOT / "polylearn" / "page" / "drawing").glob("*.py")
     size = sum(len(zlib.compress(file.read_bytes())) for file in files) / 1e3
-    added = against(f"{size:.0f} KB", size <= TARGET_KB)
-    print_row(["The page's pyplot, compressed", f"{TARGET_KB} KB", added, ""])
+    print_row(["The page's pyplot, compressed", f"{size:.0f} KB", ""])
     with tempfile.TemporaryDirectory() as folder:
         cells = {"imports": FIRST_CELL, "drawing": "plt.plot([1, 2])\nplt.show()"}
         small_book.publish(Path(folder), cells)

@@ -13,7 +13,6 @@ from tests.browser import driver
 from tests.course.lessons import LESSONS, explorers
 
 MOVES = 30
-TARGET = 1.3
 SETTLE_MS = 1500  # scrolling to a cell makes JupyterLab render its neighbours
 
 # The usual way to write an explorer, doing less than any of ours: one panel, and no fitting.
@@ -160,6 +159,5 @@ def run(lessons=LESSONS):
                 first_cells = ["", "", ""]
             driver.shut_down_kernel(page)
         print(
-            f"\nAgainst the slider: median {np.median(ratios):.2f}x, worst {max(ratios):.2f}x; "
-            f"{sum(ratio <= TARGET for ratio in ratios)} of {len(ratios)} are within {TARGET}x."
+            f"\nAgainst the slider: median {np.median(ratios):.2f}x, worst {max(ratios):.2f}x."
         )

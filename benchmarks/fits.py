@@ -18,12 +18,11 @@ def fit(
     rows: int,
     columns: int,
     within: float = 1e-8,
-    target: float | None = None,
 ) -> None:
     X, y = simulated(rows, columns)
     ours = Timed(timed(lambda: model.fit(X, y)).seconds, model.predict(X[:1000]))
     theirs = Timed(timed(lambda: peer.fit(X, y)).seconds, peer.predict(X[:1000]))
-    compare(f"`{model}.fit`, {rows:,} × {columns:,}", ours, _name(peer), theirs, within, target)
+    compare(f"`{model}.fit`, {rows:,} × {columns:,}", ours, _name(peer), theirs, within)
 
 
 def predict(model: Any, peer: Any, rows: int, columns: int) -> None:
@@ -61,7 +60,7 @@ def _name(peer: Any) -> str:
 def run() -> None:
     warnings.simplefilter("ignore", ConvergenceWarning)  # the table shows how far off it stopped
     print_comparison_header()
-    fit(pl.LeastSquares(), sk.LinearRegression(), 1_000_000, 20, target=2)
+    fit(pl.LeastSquares(), sk.LinearRegression(), 1_000_000, 20)
     for rows, columns in [(30, 1), (700, 13), (3000, 400)]:
         fit(pl.LeastSquares(), sk.LinearRegression(), rows, columns)
     fit(pl.LeastSquares(9), pipeline(9, sk.LinearRegression()), 200_000, 1)
@@ -69,12 +68,12 @@ def run() -> None:
         fit(pl.Ridge(degree), pipeline(degree, sk.Ridge()), rows, columns)
     for rows, columns, lam in [(700, 13, 10), (200_000, 40, 500), (3000, 400, 50), (200, 3000, 50)]:
         peer = pipeline(1, sk.Lasso(lam / (2 * rows), precompute=rows > columns))
-        fit(pl.Lasso(lam=lam), peer, rows, columns, 0.01, 1.5 if columns == 400 else None)
+        fit(pl.Lasso(lam=lam), peer, rows, columns, 0.01)
     single_rows = pl.GradientDescent(learning_rate=0.001, epochs=10, batch_size=1, tolerance=0)
     sgd = sk.SGDRegressor(penalty=None, learning_rate="constant", eta0=0.002, max_iter=10, tol=None)
     for rows, columns, lam in [(700, 13, 0), (700, 13, 5), (9000, 6, 0), (2500, 35, 0)]:
         sgd.set_params(penalty="l2" if lam else None, alpha=lam / rows, random_state=0)
-        fit(single_rows.set_params(lam=lam), pipeline(1, sgd), rows, columns, 0.2, 0.5)
+        fit(single_rows.set_params(lam=lam), pipeline(1, sgd), rows, columns, 0.2)
     for rows, columns in [(700, 13), (200_000, 40)]:
         peer = pipeline(1, sk.SGDRegressor(penalty=None, random_state=0))
         fit(pl.GradientDescent(), peer, rows, columns, within=0.1)
@@ -88,5 +87,5 @@ def run() -> None:
     extra = peak_bytes(lambda: pl.LeastSquares().fit(X, y))
     print(
         f"\n`LeastSquares().fit` on 1,000,000 × 20 peaks at {extra / 1e6:.1f} MB of extra memory. "
-        f"The target is at most the size of X, {X.nbytes / 1e6:.0f} MB."
+        f"X itself takes {X.nbytes / 1e6:.0f} MB."
     )

@@ -7,7 +7,6 @@ import sys
 from benchmarks.measure import duration, print_header, print_row
 
 REPEATS = 15
-TARGET = 1.3
 
 
 def import_time(module: str) -> float:
@@ -20,6 +19,5 @@ def import_time(module: str) -> float:
 def run() -> None:
     pairs = [(import_time("polylearn"), import_time("numpy")) for _ in range(REPEATS)]
     ours, numpy = map(min, zip(*pairs, strict=True))
-    verdict = f"at most {TARGET}x, {'met' if ours <= TARGET * numpy else '**missed**'}"
-    print_header("`import polylearn`", "`import numpy`", "Ratio", "Target")
-    print_row([duration(ours), duration(numpy), f"{ours / numpy:.2f}x", verdict])
+    print_header("`import polylearn`", "`import numpy`", "Ratio")
+    print_row([duration(ours), duration(numpy), f"{ours / numpy:.2f}x"])

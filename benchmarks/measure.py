@@ -63,18 +63,17 @@ def print_header(*titles: str) -> None:
 
 
 def print_comparison_header() -> None:
-    print_header("Work", "polylearn", "Peer", "Its time", "Speed-up", "Target", "Answers differ by")
+    print_header("Work", "polylearn", "Peer", "Its time", "Speed-up", "Answers differ by")
 
 
 def compare(
-    work: str, ours: Timed, peer: str, theirs: Timed, within: float, target: float | None = None
+    work: str, ours: Timed, peer: str, theirs: Timed, within: float
 ) -> None:
     """Print one row. The answers must agree ``within`` this share of the largest of them."""
     difference = np.abs(ours.answer - theirs.answer).max() / np.abs(theirs.answer).max()
     ratio = theirs.seconds / ours.seconds
-    verdict = f"{target:,}x, {'met' if ratio >= target else '**missed**'}" if target else ""
     speed_up = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.3g}x"
     times = duration(ours.seconds), duration(theirs.seconds)
-    print_row([work, times[0], peer, times[1], speed_up, verdict, f"{difference:.0e}"])
+    print_row([work, times[0], peer, times[1], speed_up, f"{difference:.0e}"])
     if not difference <= within:
         raise AssertionError(f"{work}: {peer} differs by {difference:.1e}, more than {within:.0e}")

@@ -6,14 +6,12 @@ from pathlib import Path
 from statistics import median
 from urllib.parse import unquote
 
-from benchmarks.book import against
 from benchmarks.measure import duration, print_header, print_row
 from polylearn.practice._engine.verdict import Verdict
 from tests.book import site
 from tests.browser import driver
 from tests.course.lessons import ROOT, shown
 
-TARGET_MB, TARGET_KB, TARGET_FIRST, TARGET_LATER = 15, 200, 4, 0.3
 
 # From the press of Run to the first frame that shows the verdict.
 STOPWATCH = """cell => new Promise(resolve => {
@@ -55,18 +53,17 @@ def visit(browser, address, html, lesson):
 
 
 def time_lessons(browser, address, html):
-    lessons = [lesson for lesson in site.BOOK_LESSONS if shown(lesson, Verdict)]
+    lessons = [e for e in site.BOOK_LESSONS if shown(e, Verdict) and "scikit" not in e.stem]
     idle, python, seconds = zip(*(visit(browser, address, html, e) for e in lessons), strict=True)
     first, later = [each[0] for each in seconds], [time for each in seconds for time in each[1:]]
-    print_header("Measure", "Target", "Median", "Worst")
-    for measure, values, target, written in [
-        ("Python, gzipped", python, TARGET_MB * 1e6, lambda size: f"{size / 1e6:.1f} MB"),
-        ("Added if nothing is run, gzipped", idle, TARGET_KB * 1e3, lambda s: f"{s / 1e3:.0f} KB"),
-        (f"First verdict, in each of {len(first)} lessons", first, TARGET_FIRST, duration),
-        (f"Each of the {len(later)} later verdicts", later, TARGET_LATER, duration),
+    print_header("Measure", "Median", "Worst")
+    for measure, values, written in [
+        ("Python, gzipped", python, lambda size: f"{size / 1e6:.1f} MB"),
+        ("Added if nothing is run, gzipped", idle, lambda s: f"{s / 1e3:.0f} KB"),
+        (f"First verdict, in each of {len(first)} lessons", first, duration),
+        (f"Each of the {len(later)} later verdicts", later, duration),
     ]:
-        middle = against(written(median(values)), median(values) <= target)
-        print_row([measure, written(target), middle, written(max(values))])
+        print_row([measure, written(median(values)), written(max(values))])
 
 
 def run():

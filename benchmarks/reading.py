@@ -70,7 +70,7 @@ def speed(folder: Path) -> None:
         ("Spaces, the same", measurements(10**6), {"sep": " "}),
         ("Whole numbers, the same", measurements(10**6).astype(int), {}),
         ("All 17 digits, the same", measurements(10**6) / 7, {}),
-        ("Gaps and two text columns, the same", survey(10**6), {}),
+        ("Missing values and two text columns, the same", survey(10**6), {}),
         ("CSV, 60,000 × 25", measurements(60_000, 25), {}),
         ("CSV, 100 × 10,000", measurements(100, 10_000), {}),
     ]:

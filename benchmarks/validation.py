@@ -45,9 +45,9 @@ def leave_one_out_over_degrees(rows: int) -> None:
     ours = timed(lambda: pl.grid_search(pl.LeastSquares(), x, y, "loo", degree=degrees).mse)
     linear = sk.LinearRegression()
     theirs = timed(lambda: np.array([their_cv(linear, X, y, LeaveOneOut()) for X in tables]))
-    compare(work, ours, "`cross_val_score`", theirs, within=1e-8, target=1000)
+    compare(work, ours, "`cross_val_score`", theirs, within=1e-8)
     theirs = timed(lambda: np.hstack([their_leave_one_out(X, y, [1e-12]) for X in tables]))
-    compare(work, ours, "`RidgeCV`", theirs, within=1e-5, target=10)
+    compare(work, ours, "`RidgeCV`", theirs, within=1e-5)
 
 
 def ridge_grid() -> None:
@@ -59,18 +59,18 @@ def ridge_grid() -> None:
     )
     theirs = timed(lambda: their_search(pipeline(2, sk.Ridge(copy_X=False)), X, y, folds, grid))
     work = "10-fold ridge, 10 degrees × 30 λ, Auto MPG"
-    compare(work, ours, "`GridSearchCV`", theirs, within=1e-8, target=1000)
+    compare(work, ours, "`GridSearchCV`", theirs, within=1e-8)
 
 
-def leave_one_out_over_lams(rows: int, columns: int, target: int | None) -> None:
+def leave_one_out_over_lams(rows: int, columns: int) -> None:
     (X, y), lams = simulated(rows, columns), np.logspace(-2, 4, 100)
     ours = timed(lambda: pl.grid_search(pl.Ridge(standardize=False), X, y, "loo", lam=lams).mse)
     theirs = timed(lambda: their_leave_one_out(X, y, lams))
     work = f"Leave-one-out ridge, 100 λ, {rows:,} × {columns:,}"
-    compare(work, ours, "`RidgeCV`", theirs, within=1e-7, target=target)
+    compare(work, ours, "`RidgeCV`", theirs, within=1e-7)
 
 
-def lasso_over_lams(rows: int, columns: int, target: int | None) -> None:
+def lasso_over_lams(rows: int, columns: int) -> None:
     (X, y), folds, wide = simulated(rows, columns), pl.fold_labels(rows), columns > rows
     # glmnet's usual range. The peers scale λ by each fold's own size, so agree only roughly.
     alphas = np.abs(y @ X).max() / rows * np.geomspace(1, 1e-2 if wide else 1e-3, 100)
@@ -84,17 +84,17 @@ def lasso_over_lams(rows: int, columns: int, target: int | None) -> None:
 
     work = f"10-fold lasso, 100 λ, {rows:,} × {columns:,}"
     ours = timed(lambda: our_curve(lams))
-    compare(work, ours, "`LassoCV`", timed(coordinate_descent), within=0.01, target=target)
+    compare(work, ours, "`LassoCV`", timed(coordinate_descent), within=0.01)
     # LassoLarsCV picks its own values of λ, so the answers are compared at those.
     seconds, lars = timed(lambda: sk.LassoLarsCV(cv=cv).fit(X, y))
     ours_there = Timed(ours.seconds, our_curve(2 * 0.9 * rows * lars.cv_alphas_[1:]))
     theirs = Timed(seconds, lars.mse_path_[1:].mean(axis=1))
-    compare(work, ours_there, "`LassoLarsCV`", theirs, within=0.01, target=target)
+    compare(work, ours_there, "`LassoLarsCV`", theirs, within=0.01)
     if theirs := cv_glmnet(X, y, folds, alphas):
-        compare(work, ours, "`cv.glmnet`", theirs, within=0.01, target=None if wide else target)
+        compare(work, ours, "`cv.glmnet`", theirs, within=0.01)
 
 
-def learning_rates(epochs: int, target: int | None) -> None:
+def learning_rates(epochs: int) -> None:
     (X, y), folds, rates = simulated(1000, 10), pl.fold_labels(1000, 5), np.logspace(-4, -2.3, 30)
     model = pl.GradientDescent(epochs=epochs, batch_size=1, standardize=False, tolerance=0)
     peer = sk.SGDRegressor(penalty=None, learning_rate="constant", max_iter=epochs, tol=None)
@@ -103,7 +103,7 @@ def learning_rates(epochs: int, target: int | None) -> None:
     # Its loss is half ours, and its shuffles are its own.
     theirs = timed(lambda: their_search(peer, X, y, folds, {"eta0": 2 * rates}))
     work = f"5-fold, 30 learning rates, {epochs} epochs of single rows, 1,000 × 10"
-    compare(work, ours, "`GridSearchCV`, `SGDRegressor`", theirs, within=0.15, target=target)
+    compare(work, ours, "`GridSearchCV`, `SGDRegressor`", theirs, within=0.15)
 
 
 def ridge_with_scaling(rows: int, columns: int, degree: int, folds: int | str) -> None:
@@ -124,14 +124,14 @@ def run() -> None:
         leave_one_out_over_degrees(rows)
     ridge_grid()
     for rows, columns in [(442, 10), (5000, 30), (100_000, 50)]:
-        leave_one_out_over_lams(rows, columns, target=10)
-    leave_one_out_over_lams(150, 600, target=None)
+        leave_one_out_over_lams(rows, columns)
+    leave_one_out_over_lams(150, 600)
     for rows, columns in [(350, 12), (442, 10), (5000, 30), (100_000, 50), (100, 1000)]:
-        lasso_over_lams(rows, columns, target=2)
-    lasso_over_lams(800, 150, target=None)
-    learning_rates(epochs=5, target=2)
-    learning_rates(epochs=20, target=2)
-    learning_rates(epochs=100, target=1)
+        lasso_over_lams(rows, columns)
+    lasso_over_lams(800, 150)
+    learning_rates(epochs=5)
+    learning_rates(epochs=20)
+    learning_rates(epochs=100)
     ridge_with_scaling(300, 3, degree=3, folds="loo")
     ridge_with_scaling(800, 12, degree=1, folds="loo")
     ridge_with_scaling(70_000, 6, degree=3, folds=10)

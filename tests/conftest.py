@@ -3,9 +3,7 @@ import subprocess
 
 import pytest
 
-from tests.course.shipped import ROOT
-
-RELEASE = "9a55622"
+from tests.copies import FIRST_RELEASE, unpack_release
 
 
 @pytest.fixture(scope="session")
@@ -21,9 +19,4 @@ def browser():
 @pytest.fixture(scope="session")
 def released_lessons(tmp_path_factory):
     """The folder of lessons that the first release gave to students."""
-    folder = tmp_path_factory.mktemp("released")
-    command = ["git", "archive", "--output", folder / "all.zip", RELEASE, "lessons"]
-    if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
-        pytest.skip(f"this copy's history does not reach back to {RELEASE}")
-    shutil.unpack_archive(folder / "all.zip", folder)
-    return folder / "lessons"
+    return unpack_release(FIRST_RELEASE, tmp_path_factory.mktemp("first"), "lessons") / "lessons"

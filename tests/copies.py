@@ -9,6 +9,18 @@ import pytest
 from tests.course.shipped import ROOT
 
 
+FIRST_RELEASE, SECOND_RELEASE = "9a55622", "3a0c225"
+
+
+def unpack_release(release, folder, *paths):
+    """Put a release's files, or some of them, in the folder."""
+    command = ["git", "archive", "--output", folder / "all.zip", release, *paths]
+    if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
+        pytest.skip(f"this copy's history does not reach back to {release}")
+    shutil.unpack_archive(folder / "all.zip", folder)
+    return folder
+
+
 def needs(*programs):
     missing = [name for name in programs if not shutil.which(name)]
     return pytest.mark.skipif(bool(missing), reason=f"not on PATH: {', '.join(missing)}")

@@ -5,7 +5,8 @@ import sys
 from argparse import ArgumentParser
 from collections.abc import Sequence
 from importlib import import_module
-from importlib.metadata import version
+
+from polylearn._support.version import VERSION
 
 # Each is a module here with add_arguments(parser) and run(given). Only the chosen one is imported.
 COMMANDS = {
@@ -24,7 +25,7 @@ def main(arguments: Sequence[str] | None = None) -> None:
     parser = ArgumentParser(
         prog="polylearn", description="A course on fitting and validating regression models."
     )
-    parser.add_argument("--version", action="version", version=f"%(prog)s {version('polylearn')}")
+    parser.add_argument("--version", action="version", version=f"%(prog)s {VERSION}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, summary in COMMANDS.items():
         commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)

@@ -50,7 +50,7 @@ def test_a_student_works_in_a_narrow_window_stops_and_resumes(browser, tmp_path)
         driver.wait_for_kernel(page, student.LESSON.name)
         assert driver.run_all(page) == []
         expect(page.locator(".Toastify__toast")).to_have_count(0)  # no pop-up covers the lesson
-        student.answer(page, "pl.rmse(y, p)", "Correct")
+        student.answer(page, "((y - p) ** 2).mean() ** 0.5", "Correct")
         cell = student.move_a_slider(page)
         assert cell.locator(".noUi-target").first.bounding_box()["width"] > 150
         driver.save(page)
@@ -64,7 +64,7 @@ def test_a_student_works_in_a_narrow_window_stops_and_resumes(browser, tmp_path)
         expect(cell.locator(".pl-asleep")).to_be_visible()
         expect(cell.get_by_text("model not found")).to_be_hidden()
         assert driver.run_all(page) == []
-        expect(driver.cell_with(page, "pl.rmse(y, p)")).to_contain_text("Correct")
+        expect(driver.cell_with(page, "((y - p) ** 2).mean() ** 0.5")).to_contain_text("Correct")
         cell = student.move_a_slider(page)
         driver.shut_down_kernel(page)
         expect(cell.locator(".pl-asleep")).to_be_visible()
@@ -79,7 +79,7 @@ def test_a_student_moves_a_slider_solves_an_exercise_and_answers_a_quiz(page, ad
     assert layer == pytest.approx(stage, abs=1)
 
     student.answer(page, "np.mean((y - p) ** 2)", "That is the MSE")
-    student.answer(page, "pl.rmse(y, p)", "Correct")
+    student.answer(page, "((y - p) ** 2).mean() ** 0.5", "Correct")
 
     question = driver.cell_showing(page, "Quiz").locator(".pl-question").first
     expect(question.locator(".pl-why:visible")).to_have_count(0)

@@ -8,18 +8,12 @@ import pytest
 from polylearn.explore import Explorer
 from polylearn.practice._engine.verdict import Verdict
 from tests.course.lessons import ROOT, results, shown
-
-SECOND_RELEASE = "3a0c225"
+from tests.copies import SECOND_RELEASE, unpack_release
 
 
 @pytest.fixture(scope="module")
 def second_lessons(tmp_path_factory):
-    archive = tmp_path_factory.mktemp("second") / "lessons.zip"
-    command = ["git", "archive", "--output", archive, f"{SECOND_RELEASE}:lessons"]
-    if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
-        pytest.skip(f"this copy's history does not reach back to {SECOND_RELEASE}")
-    shutil.unpack_archive(archive, archive.parent)
-    return archive.parent
+    return unpack_release(SECOND_RELEASE, tmp_path_factory.mktemp("second"), "lessons") / "lessons"
 
 
 def assert_it_runs(folder, number):

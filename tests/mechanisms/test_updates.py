@@ -9,6 +9,7 @@ import sys
 
 import nbformat
 import pytest
+from tests.copies import SECOND_RELEASE, unpack_release
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_notebook, new_output
@@ -17,7 +18,6 @@ from polylearn.course.edition import current_edition
 from polylearn.course.updates import fingerprint, update
 from tests.course.shipped import ROOT
 
-SECOND_RELEASE = "3a0c225"
 NAME, BESIDE = "01-a.ipynb", "01-a (new edition).ipynb"
 
 
@@ -97,10 +97,7 @@ def test_a_folder_of_the_first_release_is_updated(released_lessons, tmp_path):
 
 
 def test_a_folder_that_the_second_release_made_gains_the_labs_and_reviews(tmp_path):
-    archive = ["git", "archive", "--output", tmp_path / "all.zip", SECOND_RELEASE]
-    if not shutil.which("git") or subprocess.run(archive, cwd=ROOT).returncode:
-        pytest.skip(f"this copy's history does not reach back to {SECOND_RELEASE}")
-    shutil.unpack_archive(tmp_path / "all.zip", tmp_path)
+    unpack_release(SECOND_RELEASE, tmp_path)
     script = (
         "from pathlib import Path; from polylearn.course import edition, updates; "
         "updates.update(Path('mine'), edition.current_edition())"

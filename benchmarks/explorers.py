@@ -158,6 +158,4 @@ def run(lessons=LESSONS):
                 print_row([*first_cells, explorer.title, *times, duration(lag) if lag else ""])
                 first_cells = ["", "", ""]
             driver.shut_down_kernel(page)
-        print(
-            f"\nAgainst the slider: median {np.median(ratios):.2f}x, worst {max(ratios):.2f}x."
-        )
+        print(f"\nAgainst the slider: median {np.median(ratios):.2f}x, worst {max(ratios):.2f}x.")

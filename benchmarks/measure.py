@@ -66,9 +66,7 @@ def print_comparison_header() -> None:
     print_header("Work", "polylearn", "Peer", "Its time", "Speed-up", "Answers differ by")
 
 
-def compare(
-    work: str, ours: Timed, peer: str, theirs: Timed, within: float
-) -> None:
+def compare(work: str, ours: Timed, peer: str, theirs: Timed, within: float) -> None:
     """Print one row. The answers must agree ``within`` this share of the largest of them."""
     difference = np.abs(ours.answer - theirs.answer).max() / np.abs(theirs.answer).max()
     ratio = theirs.seconds / ours.seconds

@@ -12,7 +12,6 @@ from tests.book import site
 from tests.browser import driver
 from tests.course.lessons import ROOT, shown
 
-
 # From the press of Run to the first frame that shows the verdict.
 STOPWATCH = """cell => new Promise(resolve => {
     const start = performance.now();

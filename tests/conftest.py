@@ -1,6 +1,3 @@
-import shutil
-import subprocess
-
 import pytest
 
 from tests.copies import FIRST_RELEASE, unpack_release

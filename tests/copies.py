@@ -8,7 +8,6 @@ import pytest
 
 from tests.course.shipped import ROOT
 
-
 FIRST_RELEASE, SECOND_RELEASE = "9a55622", "3a0c225"
 
 

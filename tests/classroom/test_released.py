@@ -1,6 +1,5 @@
 """Homework that was set and answered with the last release is marked by this one, whole."""
 
-import shutil
 import subprocess
 import sys
 
@@ -9,11 +8,10 @@ import pytest
 from polylearn.classroom.source import SHIPPED
 from tests.classroom.course import Course
 from tests.classroom.platforms import CANVAS, exported, rows_of
-from tests.course.shipped import ROOT
+from tests.copies import SECOND_RELEASE, unpack_release
 
 pytestmark = pytest.mark.slow
 
-RELEASE = "3a0c225"
 # Zoë is right throughout, and Nan makes each task's first known mistake.
 A_TERM = """
 import sys
@@ -37,12 +35,7 @@ main(["mark", f"{home}/week", f"{home}/handed in"])
 
 @pytest.fixture(scope="module")
 def released(tmp_path_factory):
-    folder = tmp_path_factory.mktemp("released")
-    command = ["git", "archive", "--output", folder / "all.zip", RELEASE, "polylearn"]
-    if not shutil.which("git") or subprocess.run(command, cwd=ROOT).returncode:
-        pytest.skip(f"this copy's history does not reach back to {RELEASE}")
-    shutil.unpack_archive(folder / "all.zip", folder)
-    return folder
+    return unpack_release(SECOND_RELEASE, tmp_path_factory.mktemp("released"), "polylearn")
 
 
 @pytest.mark.parametrize("name", SHIPPED)

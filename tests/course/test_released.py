@@ -1,14 +1,11 @@
 """Students keep the notebooks that they were given, and those must run on today's package."""
 
-import shutil
-import subprocess
-
 import pytest
 
 from polylearn.explore import Explorer
 from polylearn.practice._engine.verdict import Verdict
-from tests.course.lessons import ROOT, results, shown
 from tests.copies import SECOND_RELEASE, unpack_release
+from tests.course.lessons import results, shown
 
 
 @pytest.fixture(scope="module")

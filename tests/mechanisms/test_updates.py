@@ -9,14 +9,13 @@ import sys
 
 import nbformat
 import pytest
-from tests.copies import SECOND_RELEASE, unpack_release
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from nbformat.v4 import new_code_cell, new_notebook, new_output
 
 from polylearn.course.edition import current_edition
 from polylearn.course.updates import fingerprint, update
-from tests.course.shipped import ROOT
+from tests.copies import SECOND_RELEASE, unpack_release
 
 NAME, BESIDE = "01-a.ipynb", "01-a (new edition).ipynb"
 

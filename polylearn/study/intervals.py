@@ -35,7 +35,8 @@ class Intervals:
         both = np.concatenate([part.predicted for part in parts]), model.at(data.X[rows])
         self._seen = max(both, key=lambda predicted: np.median(np.abs(data.y[rows] - predicted)))
         self._residuals = data.y[rows] - self._seen
-        in_time = self._residuals[np.argsort(data.groups[rows], kind="stable")]
+        # Early folds can be off together by chance, so ask the last fit whether misses linger.
+        in_time = (data.y[rows] - both[1])[np.argsort(data.groups[rows], kind="stable")]
         if data.clock and (len(rows) < FEWEST_TO_RULE_OUT_DRIFT or lingers(in_time)):
             self._series = Series(data, parts, model)
 

@@ -66,6 +66,7 @@ def test_a_designed_experiment_is_scored_at_its_own_settings(settings):
     assert "groups" not in repr(study) and study.test.rmse < 1.4
 
 
+@pytest.mark.slow
 def test_a_small_table_keeps_straight_lines_unless_a_rival_is_clearly_better():
     tables = [normal(25, 3, seed=seed) for seed in range(2, 14)]
     choices = [Study(X, noisy(X @ [3, 2, 1])).choice for X in tables]
@@ -76,6 +77,7 @@ def test_a_small_table_keeps_straight_lines_unless_a_rival_is_clearly_better():
     assert Study(tables[0], noisy(5 * np.abs(tables[0][:, 0]), 0.3)).model.degree > 1
 
 
+@pytest.mark.slow
 def test_the_parts_of_a_total_are_named_in_a_series_before_the_test(tmp_path, capsys):
     walk_ins, members = (200 + [[60], [9]] * normal(2, 150)).round()
     table = {"date": pd.date_range("2021", periods=150), "temp": normal(150, seed=3)}
@@ -119,8 +121,9 @@ def test_a_slip_in_the_test_rows_that_spoils_the_refit_widens_the_intervals():
     assert held(Study(x[:150], y[:150], degree=1), x[150:], y[150:]) > 0.8
 
 
-def test_independent_rows_with_dates_get_intervals_of_the_right_width():
-    days = np.random.default_rng(2).integers(700, size=240)
+@pytest.mark.parametrize("seed", range(3))
+def test_independent_rows_with_dates_get_intervals_of_the_right_width(seed):
+    days = np.random.default_rng(seed).integers(700, size=240)
     table = {"listed": np.datetime64("2024-01-01") + days, "area": 80 + 25 * normal(240)}
     study = Study(table | {"rent": noisy(13 * table["area"], 55)}, target="rent")
     _, low, high, _ = study.forecast({"listed": "2026-01-10", "area": 80})

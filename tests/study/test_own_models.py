@@ -68,6 +68,7 @@ def test_a_users_curve_has_a_formula_too():
     )
 
 
+@pytest.mark.slow
 def test_the_tested_model_is_the_users_best_even_if_the_studys_own_is_better():
     models = {"nearest": Nearest(), "stump": DecisionTreeRegressor(max_depth=1)}
     study = Study(houses(), target="price", model=models, degree=1)

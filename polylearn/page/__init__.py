@@ -8,4 +8,5 @@ absent     what a browser lacks, and what takes its place
 drawing    the part of matplotlib that the course teaches
 own_file   the steps of the form that studies the reader's own file
 upload     how cells reach that form's study
+printable  the reader's own cells, as a page to print or send
 """

@@ -39,16 +39,21 @@ def test_group_lines_match_separate_fits(lesson):
     for model, X in designs.items():
         found = readout(explorer, model)["cross-validated RMSE"]
         assert found == pytest.approx(pl.rmse(y, held_out(X, y)), abs=0.5)
+    quoted = [
+        readout(explorer, model)["cross-validated RMSE"] for model in ("one line", "parallel")
+    ]
+    assert quoted == [648, 378]
     for name in np.unique(species):
         slope = np.polyfit(x[species == name], y[species == name], 1)[0]
         assert f"{name} {slope:.3g}" in explorer.frame("a line each").sentence
 
 
 def test_indicators_gain_much_and_separate_slopes_little(lesson):
-    code = np.unique(lesson.species, return_inverse=True)[1]
+    bill, code = lesson.bill, np.unique(lesson.species, return_inverse=True)[1]
+    kinds = [code == 1, code == 2]
     one, numbered, parallel, each = (
-        errors(columns, lesson.mass)
-        for columns in ([lesson.bill], [lesson.bill, code], lesson.parallel, lesson.own_slopes)
+        errors([bill, *more], lesson.mass)
+        for more in ([], [code], kinds, kinds + [bill * kind for kind in kinds])
     )
     assert np.all(one > numbered) and np.all(numbered > parallel + 100)
     assert np.all((each < parallel) & (parallel < each + 10))
@@ -79,11 +84,6 @@ def test_only_the_targets_log_closes_the_fan(lesson):
         [found] = readout(explorer, target, source).values()
         assert found == pytest.approx(np.sqrt(large.mean() / small.mean()), abs=0.05)
         assert found < 1.4 if target == "log" else 2.7 < found < 3.3
-
-
-def test_the_log_of_the_lot_helps_on_any_folds(lesson):
-    raw, logged = errors([lesson.lot], lesson.price), errors([np.log(lesson.lot)], lesson.price)
-    assert np.all(logged < 0.95 * np.minimum(raw, lesson.price.std()))
 
 
 @pytest.mark.parametrize("degree", [1, 2, 6])

@@ -109,20 +109,37 @@ def test_the_templates_ways_to_seal_and_fold_run_as_written(new, name, source, t
     assert pl.cross_validate(pl.Prepared(pl.LeastSquares()), X, y, folds).mse < 1.1 * y.var()
 
 
-def test_five_versions_of_a_car_are_too_few_for_an_interval():
-    cars = pl.datasets.columns("used_cars")
-    price = cars.pop("price")
-    assert len(set(zip(cars["body"], cars["doors"], strict=True))) == len(set(cars["body"]))
-    g = np.column_stack([cars["make"], cars["body"], cars["cylinders"]])
-    version = np.unique(g.astype(str), axis=0, return_inverse=True)[1].ravel()
-    assert version.max() + 1 == 25
+@pytest.mark.slow
+def test_the_way_for_few_groups_is_honest_on_the_versions_of_a_car():
+    X = pl.datasets.columns("used_cars")
+    y, g = X.pop("price"), np.column_stack([X["make"], X["body"], X["cylinders"]])
+    assert len(set(zip(X["body"], X["doors"], strict=True))) == len(set(X["body"]))
+    models = {log: pl.Prepared(pl.Ridge(lam=1), log_target=log) for log in (False, True)}
+    names = {"np": np, "pl": pl, "n": len(y), "X": X, "y": y, "g": g, "models": models}
+    [line] = [line for line in template_cell("project-seal").splitlines() if "few groups" in line]
+    names["folds"] = eval(re.findall("`(.*?)`", line)[1], names)
+    step = template_cell("project-test")
+    [function] = re.findall("```python(.*?)```", step, re.DOTALL)
+    [call] = re.findall("Call `(.*?)`", step)
+    run_cell(function + call, names)
+    assert names["caught"].mean() == pytest.approx(0.9, abs=0.05)
 
-    model, folds = pl.Prepared(pl.Ridge(lam=1), log_target=True), pl.fold_labels(804, 10, groups=g)
-    squares = (price - pl.cross_validate(model, cars, price, folds).predictions) ** 2
-    caught = []
-    for seed in range(60):
-        sealed = pl.fold_labels(804, 5, seed, groups=g) == 0
-        doubt = pl.bootstrap(np.mean, squares[sealed], groups=g[sealed], resamples=100)
-        low, high = doubt.interval(0.9)
-        caught.append(low <= squares.mean() <= high)
-    assert 0.5 < np.mean(caught) < 0.85
+    # Take these 25 versions for the population, and draw other tables from them.
+    version = np.unique(g, axis=0, return_inverse=True)[1].ravel()
+    assert version.max() + 1 == 25
+    squares = (y - names["predicted"]) ** 2
+    sums, counts = np.bincount(version, squares), np.bincount(version)
+
+    def coverage(groups, level):
+        caught = []
+        for drawn in np.random.default_rng(0).integers(25, size=(300, groups)):
+            doubt = pl.bootstrap(
+                lambda s, n: s.sum() / n.sum(), sums[drawn], counts[drawn], resamples=500
+            )
+            low, high = doubt.interval(level)
+            caught.append(low <= squares.mean() <= high)
+        return np.mean(caught)
+
+    [level] = set(re.findall(r"interval\((.*?)\)", step))
+    assert coverage(5, 0.9) < 0.8
+    assert 0.88 < coverage(25, float(level)) < 0.98

@@ -110,7 +110,10 @@ def logarithmic_grid(rng: Generator) -> Question:
         ),
         [
             (low + place * (high - low) / (count - 1), "This takes equal steps, not equal ratios."),
-            (grid[place + 1], "This multiplies once too often: the first value takes no multiplication."),
+            (
+                grid[place + 1],
+                "This multiplies once too often: the first value takes no multiplication.",
+            ),
             (
                 low * (high / low) ** (place / count),
                 f"{count} values have {count - 1} steps between.",

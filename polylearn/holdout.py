@@ -155,8 +155,3 @@ class Report:
 
     def __repr__(self) -> str:
         return f"Test MSE {self.mse:.4g}, against {self.baseline_mse:.4g} for predicting the mean"
-
-
-def checked_rows(X: Data, y: Data) -> Rows:
-    """``X`` and ``y``, checked to be numbers that describe the same rows."""
-    return Rows(*kept_rows(X, y, numbers_only=True))

@@ -11,6 +11,7 @@ LAYERS = [
     {"subjects"},
     {"datasets"},
     {"study"},
+    {"_saving"},
     {"explore", "practice"},
     {"classroom"},
     {"course", "book", "page"},

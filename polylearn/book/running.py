@@ -18,7 +18,7 @@ from sphinx.application import Sphinx
 from sphinx.errors import ConfigError
 from sphinx.util.display import status_iterator
 
-from polylearn._support.kernels import encryption
+from polylearn.course.kernels import encryption
 from polylearn.web import BOOK_VARIABLE, NO_SOLUTIONS_VARIABLE
 
 MOST_KERNELS = 8  # Each takes a few hundred megabytes.

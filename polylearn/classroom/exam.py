@@ -13,7 +13,7 @@ from typing import Any
 
 from numpy.random import Generator, default_rng
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn._support.progress import progress
 from polylearn.classroom import formats, papers
 from polylearn.classroom.folder import GITIGNORE

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from threadpoolctl import threadpool_limits
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn._support.progress import progress
 from polylearn.classroom import formats, scheme, tables
 from polylearn.classroom.formats import Record

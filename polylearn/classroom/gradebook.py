@@ -6,7 +6,7 @@ from functools import cached_property
 from html import escape
 from pathlib import Path
 
-from polylearn._support.spreadsheets import csv_bytes, inert
+from polylearn._saving.spreadsheets import csv_bytes, inert
 from polylearn.classroom.exports import SECTIONS, Export
 from polylearn.classroom.formats import Record
 from polylearn.classroom.roster import by_spelling

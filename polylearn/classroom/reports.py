@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from statistics import mean, median
 
-from polylearn._support.spreadsheets import csv_bytes, inert
+from polylearn._saving.spreadsheets import csv_bytes, inert
 from polylearn.classroom.marking import Marking
 from polylearn.classroom.scheme import UNANSWERED, UNEXPLAINED, WEAK
 

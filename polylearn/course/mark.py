@@ -5,7 +5,7 @@ from datetime import datetime
 from itertools import count
 from pathlib import Path
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn._support.progress import progress
 from polylearn.classroom.adjustments import read_adjustments
 from polylearn.classroom.feedback import Feedback, zipped

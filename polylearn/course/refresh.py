@@ -10,8 +10,8 @@ from nbclient import NotebookClient
 from nbclient.exceptions import CellExecutionError, DeadKernelError
 from nbformat import NotebookNode
 
-from polylearn._support.files import write_whole
-from polylearn._support.kernels import encryption
+from polylearn._saving.files import write_whole
+from polylearn.course.kernels import encryption
 
 CHECK_TAG = "nbval-check-output"
 KERNEL = {"display_name": "Python 3", "language": "python", "name": "python3"}

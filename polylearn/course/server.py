@@ -7,7 +7,7 @@ from jupyter_server.services.kernels.connection.channels import ZMQChannelsWebso
 from jupyter_server.services.kernels.kernelmanager import MappingKernelManager
 from traitlets.config import Config
 
-from polylearn._support.kernels import encryption
+from polylearn.course.kernels import encryption
 from polylearn.datasets.reader.source import MOST_BYTES
 
 FOLDER_SETTINGS = ("root_dir", "notebook_dir", "preferred_dir")

@@ -4,7 +4,7 @@ from argparse import ArgumentParser, Namespace
 from pathlib import Path
 from textwrap import fill
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn.explore.capstone.form import in_form_words, predictions_csv
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.study import Study

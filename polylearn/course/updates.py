@@ -11,7 +11,7 @@ import os
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn.course.edition import SOURCE
 
 RECORDS = ".polylearn"

@@ -16,7 +16,7 @@ from polylearn.explore._engine.marks import Label, Mark, Points, Rectangles, Seg
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._engine.wording import number
 from polylearn.explore._pictures.error_curves import error_marks, error_panel, ring
-from polylearn.explore._pictures.fits import curve_of, one_input, padded, points_of
+from polylearn.explore._pictures.fits import checked_rows, curve_of, one_input, padded, points_of
 from polylearn.explore._pictures.turns import turns_panel
 from polylearn.explore.holdouts import (
     SPLITS,
@@ -28,7 +28,7 @@ from polylearn.explore.holdouts import (
 )
 from polylearn.explore.styles import FIT, GUIDE, RESIDUAL, SERIES, TRAINING, VALIDATION
 from polylearn.folds import fold_labels
-from polylearn.holdout import Rows, checked_rows, split
+from polylearn.holdout import Rows, split
 from polylearn.least_squares import LeastSquares
 from polylearn.scores import mse
 from polylearn.search import grid_search

@@ -14,10 +14,10 @@ from polylearn.explore._engine.frame import Frame
 from polylearn.explore._engine.marks import Curve, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._engine.wording import number
-from polylearn.explore._pictures.fits import fit_panel, padded, points_of
+from polylearn.explore._pictures.fits import checked_rows, fit_panel, padded, points_of
 from polylearn.explore.messy import group_lines
 from polylearn.explore.styles import CURRENT, FIT, GUIDE, ORANGE, SERIES, TRAINING, VALIDATION
-from polylearn.holdout import Rows, checked_rows
+from polylearn.holdout import Rows
 from polylearn.least_squares import LeastSquares
 from polylearn.scores import rmse
 

@@ -18,9 +18,16 @@ from polylearn.explore._engine.marks import Curve, Label, Mark, Points, Rectangl
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._engine.wording import formula, number, superscript
 from polylearn.explore._pictures.contours import Bowl, contour_panel
-from polylearn.explore._pictures.fits import curve_of, fit_panel, one_input, padded, points_of
+from polylearn.explore._pictures.fits import (
+    checked_rows,
+    curve_of,
+    fit_panel,
+    one_input,
+    padded,
+    points_of,
+)
 from polylearn.explore.styles import DASHED, FIT, GREY, GUIDE, RESIDUAL, SERIES, TRAINING, Style
-from polylearn.holdout import Rows, checked_rows
+from polylearn.holdout import Rows
 from polylearn.least_squares import LeastSquares
 from polylearn.scores import residuals, sse
 

@@ -11,9 +11,9 @@ from jupyter_client import AsyncKernelManager
 from nbclient import NotebookClient
 from threadpoolctl import threadpool_limits
 
-from polylearn._support.kernels import encryption
 from polylearn.classroom import folder
 from polylearn.course.cli import main
+from polylearn.course.kernels import encryption
 from tests.classroom.course import KETTLES, NAMES, Course
 from tests.course.shipped import ROOT
 

@@ -8,10 +8,10 @@ import zmq
 from jupyter_client.manager import KernelManager
 from jupyterlab.labapp import LabApp
 
-from polylearn._support.kernels import encryption
 from polylearn._support.version import VERSION
 from polylearn.course.cli import COMMANDS, main
 from polylearn.course.edition import current_edition
+from polylearn.course.kernels import encryption
 from polylearn.course.refresh import CHECK_TAG
 from tests.course.lessons import LESSONS, ROOT
 

@@ -8,14 +8,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from polylearn._support.arrays import Indices
+from polylearn._support.arrays import Data, Indices
 from polylearn._support.estimator import predictions_of
+from polylearn._support.inputs import kept_rows
 from polylearn._support.tables import column_names
 from polylearn.datasets.table import Table
 from polylearn.explore._engine.marks import Curve, Points
 from polylearn.explore._engine.panel import Limits, Panel
 from polylearn.explore.styles import FIT, SERIES, TRAINING, TRUTH, Style
-from polylearn.holdout import Rows, checked_rows
+from polylearn.holdout import Rows
 
 CURVE_POINTS = 161
 CROWDED = 100
@@ -36,6 +37,11 @@ class NamedRows(Rows):
 
     def take(self, positions: Indices) -> "NamedRows":
         return NamedRows(self.X[positions], self.y[positions], self.labels)
+
+
+def checked_rows(X: Data, y: Data) -> Rows:
+    """``X`` and ``y``, checked to be numbers that describe the same rows."""
+    return Rows(*kept_rows(X, y, numbers_only=True))
 
 
 def one_input(rows: Rows | Table) -> NamedRows:

@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from polylearn._saving.spreadsheets import csv_bytes, inert
 from polylearn._support.arrays import Data
-from polylearn._support.spreadsheets import csv_bytes, inert
 from polylearn.datasets.reader import ReadError, list_sheets
 from polylearn.datasets.reader.identifiers import words
 from polylearn.datasets.reader.spelling import is_number

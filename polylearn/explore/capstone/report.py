@@ -9,8 +9,8 @@ import numpy as np
 from matplotlib.axis import Axis
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
+from polylearn._saving.files import write_whole
 from polylearn._support.arrays import Vector
-from polylearn._support.files import write_whole
 from polylearn.explore._engine.marks import Curve, Points
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._pictures.fits import padded, points_of

@@ -11,7 +11,7 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
-from polylearn._support.files import write_whole
+from polylearn._saving.files import write_whole
 from polylearn.datasets.reader import list_sheets
 from polylearn.explore._engine import lab
 from polylearn.explore.capstone.explorers import model_choice, residual_checks

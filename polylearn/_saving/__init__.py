@@ -1,0 +1,1 @@
+"""How reports, predictions, marks and lessons are written to files."""

@@ -39,10 +39,8 @@ def test_group_lines_match_separate_fits(lesson):
     for model, X in designs.items():
         found = readout(explorer, model)["cross-validated RMSE"]
         assert found == pytest.approx(pl.rmse(y, held_out(X, y)), abs=0.5)
-    quoted = [
-        readout(explorer, model)["cross-validated RMSE"] for model in ("one line", "parallel")
-    ]
-    assert quoted == [648, 378]
+    quoted = [readout(explorer, model)["cross-validated RMSE"] for model in designs]
+    assert quoted[:3] == [648, 531, 378]
     for name in np.unique(species):
         slope = np.polyfit(x[species == name], y[species == name], 1)[0]
         assert f"{name} {slope:.3g}" in explorer.frame("a line each").sentence

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.pieces import fold_rows
+from polylearn._numerics.pieces import rows_by_label
 from polylearn._support.arrays import Data, Indices, Matrix
 from polylearn._support.checks import seed_number, share, whole_number
 from polylearn._support.errors import one_warning
@@ -50,7 +50,7 @@ def bootstrap(
     enough that rows that far apart are unrelated.
     """
     tables, rows = checked_data(statistic, data, groups, block)
-    members = None if groups is None else fold_rows(as_groups(groups, rows))
+    members = None if groups is None else rows_by_label(as_groups(groups, rows))
     random = np.random.default_rng(seed_number(seed))
 
     values = []

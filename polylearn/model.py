@@ -1,6 +1,7 @@
 """What every model does: turn the columns into terms, and learn a weight for each term."""
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Self
 
 import numpy as np
@@ -109,8 +110,8 @@ class Solved(Model):
         degrees = [checks.whole_number(d, "degree") for d in grid.get("degree", [self.degree])]
         lams = checks.amounts(grid.get("lam", [self.lam]), "lam")
         standardize = checks.switch(self.standardize, "standardize")
-        terms = Terms(columns, max(degrees))
-        return Family(self._solve, terms, degrees, lams, standardize, self._has_leverage)
+        terms_of = partial(Terms, columns)
+        return Family(self._solve, terms_of, degrees, lams, standardize, self._has_leverage)
 
 
 class Penalised(Solved):

@@ -70,7 +70,7 @@ class Prepared(Estimator):
     it is learned in ``fit``, so in cross-validation nothing leaks from a held-out fold.
     """
 
-    _takes_any_table = True
+    _takes_any_table = True  # so the library's checks let words and missing values through
 
     def __init__(
         self,
@@ -86,8 +86,8 @@ class Prepared(Estimator):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
-        X, y = rows_for(self, X, y)
-        reading = Reading(X, self.logs, self.categories)
+        X, y = rows_for(self, X, y)  # which checks that they are the same rows
+        reading = Reading(X, self.logs, self.categories)  # tells words, numbers and dates apart
         training = reading.read(X)  # a dictionary of columns, with any dates as days
         inputs: list[Words | Numbers] = []
         no_copies = isinstance(self.model, LeastSquares)  # it cannot tell twin features apart
@@ -102,8 +102,9 @@ class Prepared(Estimator):
             inputs.append(Numbers(name, column, name in reading.logs, flagged))
         Z = _features(inputs, training)
 
-        target = log_of(y, "y") if checks.switch(self.log_target, "log_target") else y
-        model = fit_copy(self.model, *rows_for(self.model, Z, target))
+        checks.switch(self.log_target, "log_target")  # it must be True or False
+        Z, target = rows_for(self.model, Z, log_of(y, "y") if self.log_target else y)
+        model = fit_copy(self.model, Z, target)
         correction = None
         if self.log_target:  # exp of a mean log falls short of the mean. A factor makes that up.
             correction = float(y.sum() / np.exp(predictions_of(model, Z)).sum())

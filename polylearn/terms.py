@@ -86,9 +86,5 @@ class Terms:
             names[name] = None
         return list(names)
 
-    def up_to(self, degree: int) -> "Terms":
-        """The terms of the same columns, for another degree."""
-        return Terms(self.columns, degree)
-
     def __len__(self) -> int:
         return count_terms(self.columns, self.degree)

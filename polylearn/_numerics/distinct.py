@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polylearn._support.arrays import Flags, Indices, Matrix, Vector
+from polylearn._support.arrays import Indices, Matrix, Vector
 
 ROUNDING = 1e-15  # a difference this small, beside the values themselves, is only rounding
 SLIVER = 1e-6  # of the column's range: timestamps a rounding apart may still be all that varies
@@ -36,14 +36,9 @@ def _examples(column: Vector, most: int) -> Indices:
     """Rows that all have different values: ``most`` of them, or as many as there are."""
     for values in (column[:FIRST_LOOK], column):
         order = values.argsort()
-        rows: Indices = order[np.append(True, _steps_up(values[order]))]
+        rising = values[order]
+        rounding = np.minimum(ROUNDING * np.abs(rising[1:]), SLIVER * (rising[-1] - rising[0]))
+        rows: Indices = order[np.append(True, np.diff(rising) > rounding)]
         if len(rows) >= most:
             break
     return rows[:most]
-
-
-def _steps_up(rising: Matrix) -> Flags:
-    """Whether each value but the first is above the one before it, by more than rounding."""
-    rounding = np.minimum(ROUNDING * np.abs(rising[1:]), SLIVER * (rising[-1] - rising[0]))
-    up: Flags = rising[1:] - rising[:-1] > rounding
-    return up

@@ -11,7 +11,7 @@ from polylearn._numerics.design import Design, make_design
 from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.fold_designs import fold_designs
 from polylearn._numerics.leverage import leave_one_out, smoothers
-from polylearn._numerics.pieces import Piece, fold_rows, without
+from polylearn._numerics.pieces import Piece, rows_by_label, without
 from polylearn._numerics.scaling import Basis, Fit
 from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn._support.checks import count_terms
@@ -24,7 +24,7 @@ class Family:
     """One candidate for each degree and λ, with λ changing fastest."""
 
     solve: Callable[[Design, Vector], Matrix]
-    basis: Basis  # of the highest degree, whose first terms serve all the lower ones
+    basis_of: Callable[[int], Basis]  # the terms of a degree
     degrees: list[int]
     lams: Vector
     standardize: bool
@@ -34,42 +34,38 @@ class Family:
         return len(self.degrees) * len(self.lams)
 
     @cached_property
+    def basis(self) -> Basis:
+        """That of the highest degree, whose first terms serve all the lower ones."""
+        return self.basis_of(max(self.degrees))
+
+    @cached_property
     def sizes(self) -> list[int]:
         """How many terms each degree has."""
         return [count_terms(self.basis.columns, degree) for degree in self.degrees]
-
-    @cached_property
-    def unpenalised(self) -> int:
-        """How many of the λ are 0."""
-        return len(self.lams) - int(np.count_nonzero(self.lams))
-
-    @property
-    def penalised(self) -> bool:
-        return self.unpenalised < len(self.lams)
 
     def design(self, X: Matrix, y: Vector) -> Design:
         return make_design(X, y, self.basis, self.standardize)
 
     def least_squares(self, degree: int, X: Matrix, y: Vector) -> Fit:
         """Fit the candidate of this degree that has no penalty."""
-        design = make_design(X, y, self.basis.up_to(degree), self.standardize)
+        design = make_design(X, y, self.basis_of(degree), self.standardize)
         return steady_fit(design, X, y, self.solve)
 
     def held_out(self, X: Matrix, y: Vector, labels: Indices) -> Iterator[Piece]:
         """Every candidate's residuals on each fold, had it been fitted without that fold."""
         # Leverage takes the scaling as fixed, so it is exact only where the scaling cannot matter.
-        scaling_matters = self.standardize and self.penalised
+        scaling_matters = self.standardize and self.lams.any()
         if labels.max() == len(y) - 1 and self.has_leverage and not scaling_matters:
             yield from self._by_leverage(X, y)
             return
-        folds = fold_rows(labels)
-        designs = fold_designs(X, y, labels, self.basis, self.standardize, self.unpenalised > 0)
+        folds = rows_by_label(labels)
+        designs = fold_designs(X, y, labels, self.basis, self.standardize, 0 in self.lams)
         for fold, design in zip(progress(folds, "Cross-validating"), designs, strict=True):
             yield from self._on_fold(design, X, y, fold)
 
     def _unsteady(self, design: Design) -> list[int]:
         """The positions of the degrees at which λ = 0 needs a design of its own."""
-        if not self.unpenalised:
+        if self.lams.all():
             return []
         steady = count_steady(design)
         return [i for i, size in enumerate(self.sizes) if size > steady]
@@ -82,7 +78,7 @@ class Family:
                 own_fits[i] = self.least_squares(self.degrees[i], *without(fold, X, y))
         weights = np.zeros((len(self.sizes), len(self.lams), design.Z.shape[1]))
         for i, size in enumerate(self.sizes):
-            if i not in own_fits or self.penalised:
+            if i not in own_fits or self.lams.any():
                 weights[i, :, :size] = self.solve(design.first(size), self.lams)
         table = weights.reshape(len(self), design.Z.shape[1])
         for part in blocks(len(fold), len(table), at_least=64):
@@ -100,7 +96,7 @@ class Family:
         found = smoothers(design, [self.sizes[i] for i in steady], self.lams, places[steady])
         for i in unsteady:
             with trying(self._named(i)):
-                basis = self.basis.up_to(self.degrees[i])
+                basis = self.basis_of(self.degrees[i])
                 own = steadied(make_design(X, y, basis, self.standardize), X, y)
             for its_design, chosen in (own, self.lams == 0), (design, self.lams > 0):
                 place = places[[i]][:, chosen]
@@ -108,7 +104,7 @@ class Family:
 
         # With no penalty, a row that holds a column's last example of a value has leverage 1.
         degree = self.basis.degree
-        rare = folds_that_lose_values(X, np.arange(len(y)), degree) if self.penalised else set()
+        rare = folds_that_lose_values(X, np.arange(len(y)), degree) if self.lams.any() else set()
         for part in progress(blocks(len(y), len(self.basis) + len(self), 64), "Cross-validating"):
             table, doubtful = leave_one_out(found, len(self), X[part], y[part], len(y))
             doubtful |= {row - part.start for row in rare if part.start <= row < part.stop}

@@ -15,7 +15,7 @@ from polylearn._numerics.linear_algebra import (
     orthonormal_basis,
     triangle,
 )
-from polylearn._numerics.pieces import fold_rows, without
+from polylearn._numerics.pieces import rows_by_label, without
 from polylearn._numerics.scaling import Basis, Scaling, multiply_out
 from polylearn._support.arrays import Indices, Matrix, Vector
 
@@ -33,7 +33,7 @@ def fold_designs(
     def afresh(fold: Indices) -> Design:
         return make_design(*without(fold, X, y), basis, standardize)
 
-    folds, degree, width = fold_rows(labels), basis.degree, len(basis) + 2
+    folds, degree, width = rows_by_label(labels), basis.degree, len(basis) + 2
     if len(y) < 5 * width or (degree > 1 and len(y) * width < FEW_NUMBERS):
         yield from map(afresh, folds)
         return

@@ -37,15 +37,8 @@ class NewtonTerms:
     def usable(self, X: Matrix) -> Flags:
         return self.powers.usable(X)
 
-    def up_to(self, degree: int) -> "NewtonTerms":
-        return _terms(self.powers.up_to(degree), self.roots[:degree], self.sizes[:degree])
-
     def __len__(self) -> int:
         return len(self.listed)
-
-
-def _terms(powers: Basis, roots: Matrix, sizes: Matrix) -> NewtonTerms:
-    return NewtonTerms(powers, roots, sizes, powers.columns, powers.degree, powers.listed)
 
 
 def newton_design(scaling: Scaling, X: Matrix, y: Vector) -> Design:
@@ -59,7 +52,8 @@ def newton_design(scaling: Scaling, X: Matrix, y: Vector) -> Design:
             peak = product.argmax()
             sizes[k, column] = product[peak] or 1
             product /= sizes[k, column]
-    basis = _terms(scaling.basis, roots, sizes)
+    powers = scaling.basis
+    basis = NewtonTerms(powers, roots, sizes, powers.columns, powers.degree, powers.listed)
     term_scale = np.where(basis.usable(X), 1, np.inf)
     rough = replace(scaling, basis=basis, term_centre=np.zeros(len(basis)), term_scale=term_scale)
     return read_design(condense(X, y, rough), rough, len(y), standardize=True)

@@ -17,8 +17,8 @@ class Piece(NamedTuple):
     residuals: Matrix
 
 
-def fold_rows(labels: Indices) -> list[Indices]:
-    """The positions of the rows in each fold."""
+def rows_by_label(labels: Indices) -> list[Indices]:
+    """The positions of the rows that have each label: those of each fold, or each group."""
     order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()
     return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
 

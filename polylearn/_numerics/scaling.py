@@ -1,17 +1,12 @@
 """How a model sees its inputs: z-score the columns, multiply them into terms, z-score those."""
 
 from dataclasses import dataclass
-from functools import reduce
-from operator import add
-from typing import NamedTuple, Protocol, Self
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from polylearn._numerics.distinct import ROUNDING
 from polylearn._support.arrays import Flags, Matrix, Term, Vector, blocks
-from polylearn._support.errors import overflow_means
-
-NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they are not centred
 
 
 class Basis(Protocol):
@@ -25,7 +20,6 @@ class Basis(Protocol):
     def listed(self) -> list[Term]: ...
     def values(self, X: Matrix) -> Matrix: ...
     def usable(self, X: Matrix) -> Flags: ...
-    def up_to(self, degree: int) -> Self: ...
     def __len__(self) -> int: ...
 
 
@@ -59,18 +53,10 @@ class Scaling:
     def predict(self, X: Matrix, weights: Matrix) -> Matrix:
         """Predictions from one vector of weights, or from each row of a table of them."""
         slopes = weights / self.term_scale
-        parts = blocks(len(X), len(self.term_scale))
-        if len(parts) > 1 and self.basis.degree == 1 and self._near_zero():
-            predicted: Matrix = slopes @ X.T
-            predicted += self.y_centre - slopes @ self.term_centre[:, None]
-            return predicted
         predicted = np.empty((*weights.shape[:-1], len(X)))
-        for part in parts:
+        for part in blocks(len(X), len(self.term_scale)):
             predicted[..., part] = slopes @ self.centred_terms(X[part]).T + self.y_centre
         return predicted
-
-    def _near_zero(self) -> bool:
-        return bool((np.abs(self.term_centre) < NEAR_ZERO * self.term_scale).all())
 
 
 class Fit(NamedTuple):
@@ -98,16 +84,19 @@ class Fit(NamedTuple):
         """The intercept, then the coefficient of each term of the unscaled columns."""
         fit = self.powers or self
         scaling = fit.scaling
-        with overflow_means("In these units the coefficients are too large. Use `weights_`."):
-            return multiply_out(fit.polynomial(), scaling.basis, scaling.centre, scaling.scale)
+        try:
+            with np.errstate(over="raise"):
+                return multiply_out(fit.polynomial(), scaling.basis, scaling.centre, scaling.scale)
+        except FloatingPointError:
+            raise ValueError("Coefficients are too large in these units. Use `weights_`.") from None
 
 
 def centre_and_scale(X: Matrix) -> tuple[Vector, Vector]:
     """Each column's mean and standard deviation, found without copying a large X."""
     parts = blocks(*X.shape)
     # Measuring from the first row makes the mean of a constant column exact.
-    centre = X[0] + reduce(add, ((X[part] - X[0]).sum(axis=0) for part in parts)) / len(X)
-    squares = reduce(add, (np.square(X[part] - centre).sum(axis=0) for part in parts))
+    centre = X[0] + sum((X[part] - X[0]).sum(axis=0) for part in parts) / len(X)
+    squares = sum(np.square(X[part] - centre).sum(axis=0) for part in parts)
     spread = np.sqrt(squares / len(X))
     return centre, np.where(spread > ROUNDING * np.abs(centre), spread, np.inf)
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from polylearn._numerics.descent import SMALL_TABLE, Descent
-from polylearn._numerics.pieces import Piece, fold_rows, without
+from polylearn._numerics.pieces import Piece, rows_by_label, without
 from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn._support.errors import trying
 from polylearn._support.progress import progress
@@ -163,7 +163,7 @@ class Walks:
 
     def held_out(self, X: Matrix, y: Vector, labels: Indices) -> Iterator[Piece]:
         """Every rate's residuals on each fold, for as many folds at a time as fit in memory."""
-        folds = fold_rows(labels)
+        folds = rows_by_label(labels)
         numbers = (len(y) + len(self.rates) + self.terms) * (self.terms + 2)
         at_once = max(SMALL_TABLE // numbers, 1)
         for first in progress(range(0, len(folds), at_once), "Cross-validating"):

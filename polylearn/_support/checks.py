@@ -1,6 +1,7 @@
 """Check a user's settings, and refuse work that is past the limits."""
 
 import math
+from collections.abc import Iterable
 from itertools import islice
 from numbers import Real
 from typing import Any
@@ -58,14 +59,17 @@ def switch(value: Any, name: str) -> bool:
     return bool(value)
 
 
+def several(values: Any) -> Iterable[Any]:
+    """An argument that takes a list, of which a lone name or number is a list of one."""
+    return [values] if isinstance(values, str) or not np.iterable(values) else values
+
+
 def setting_values(values: Any, name: str) -> list[Any]:
     """The values to try for a setting, as plain Python objects. One value is a list of one."""
-    if isinstance(values, str) or not np.iterable(values):
-        values = [values]
-    if isinstance(values, np.ndarray):
+    if isinstance(values, np.ndarray) and values.ndim:
         listed = values[: MAX_CANDIDATES + 1].tolist()
     else:
-        first = islice(values, MAX_CANDIDATES + 1)
+        first = islice(several(values), MAX_CANDIDATES + 1)
         listed = [value.item() if isinstance(value, np.generic) else value for value in first]
     if not 0 < len(listed) <= MAX_CANDIDATES:
         raise ValueError(f"Give `{name}` at least 1 value to try, and at most {MAX_CANDIDATES:,}.")

@@ -7,8 +7,6 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-import numpy as np
-
 from polylearn._support.printing import listed
 
 _INNER_MODULES = ("polylearn.", "contextlib")
@@ -78,13 +76,3 @@ def trying(settings: dict[str, Any]) -> Iterator[None]:
         yield
     finally:
         _candidate.reset(token)
-
-
-@contextmanager
-def overflow_means(message: str) -> Iterator[None]:
-    """Turn an overflow into an error that says what caused it."""
-    try:
-        with np.errstate(over="raise"):
-            yield
-    except FloatingPointError:
-        raise ValueError(message) from None

@@ -7,6 +7,7 @@ import numpy as np
 
 from polylearn._support import tables
 from polylearn._support.arrays import Data, Vector
+from polylearn._support.checks import several
 from polylearn._support.dates import date_forms, days_or_words
 
 ROWS_SAMPLED = 1000  # enough to see what a column of text holds
@@ -53,8 +54,7 @@ class Reading:
 
 
 def _named(names: list[str], columns: Sequence[str | int], role: str) -> set[str]:
-    listed = [columns] if isinstance(columns, str) or not np.iterable(columns) else columns
-    return {names[tables.position_in(names, column, role)] for column in listed}
+    return {names[tables.position_in(names, column, role)] for column in several(columns)}
 
 
 def _check_not_amounts(words: set[str], name: str) -> None:

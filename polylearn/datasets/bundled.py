@@ -37,18 +37,10 @@ def auto_mpg() -> Table:
 
 def concrete() -> Table:
     """The strength of 1,030 samples of concrete. The same mix may appear at several ages."""
-    ingredients = [
-        "cement",
-        "blast_furnace_slag",
-        "fly_ash",
-        "water",
-        "superplasticizer",
-        "coarse_aggregate",
-        "fine_aggregate",
-    ]
-    units = dict.fromkeys(ingredients, "kg/m³") | {"age": "days", "compressive_strength": "MPa"}
+    table = columns("concrete")
+    units = dict.fromkeys(table, "kg/m³") | {"age": "days", "compressive_strength": "MPa"}
     credit = "Concrete Compressive Strength, I-Cheng Yeh (1998), doi:10.24432/C5PK67, CC BY 4.0"
-    return _table(columns("concrete"), units, credit, {})
+    return _table(table, units, credit, {})
 
 
 def biomass() -> Table:

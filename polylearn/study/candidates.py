@@ -74,8 +74,8 @@ class Recipe:
 
 def recipes_for(
     inputs: Inputs, X: Matrix, y: Vector, degree: int | None, logs: bool
-) -> list[list[Recipe]]:
-    """As many as the rows can support, in one list for each way to log the inputs."""
+) -> list[Recipe]:
+    """As many as the rows can support. Those that log the same inputs are side by side."""
     skewed, positive = Numbers(inputs, X, SKEWED), Numbers(inputs, X, POSITIVE)
     distinct = skewed.distinct[skewed.distinct > 1]
     shapes = _shapes(len(y), distinct, bool(inputs.is_category.any()), degree or max(DEGREES))
@@ -89,10 +89,10 @@ def recipes_for(
             for lam in _lams(shape, len(y))
         ]
 
-    families = [[Recipe(MEAN), *family("")]]
+    recipes = [Recipe(MEAN), *family("")]
     if may_log_y and y.min() > 0 and 0 < positive.logged.sum() <= MOST_IN_A_LAW:
-        families.append([Recipe(LINES, POSITIVE, True, lam) for lam in _lams(LINES, len(y))])
-    return [*families, family(SKEWED)] if logs and skewed.logged.any() else families
+        recipes += [Recipe(LINES, POSITIVE, True, lam) for lam in _lams(LINES, len(y))]
+    return recipes + family(SKEWED) if logs and skewed.logged.any() else recipes
 
 
 def _lams(shape: Shape, rows: int) -> list[float]:

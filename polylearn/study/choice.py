@@ -1,7 +1,8 @@
 """The choice among candidates, by cross-validation on the same folds."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cached_property, partial
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -10,8 +11,10 @@ from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn._support.progress import progress
 from polylearn.cross_validation import standard_error as error_of_folds
 from polylearn.study._columns.dataset import Dataset
+from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import POSITIVE
 from polylearn.study.candidates import LINES, MEAN, Recipe, Shape
+from polylearn.study.fits import Fits
 from polylearn.study.plan import Plan, Predictor, standard_error
 
 EXACT = 1e-10  # errors below this share of the target's variance are rounding, and count as ties
@@ -24,20 +27,10 @@ VAST = 0.1  # of the MSE: no luck explains that, even if a few huge rows make mo
 
 
 class Choice:
-    """The cross-validated ``mse`` of each of the ``recipes``, and its ``standard_error``.
+    """The cross-validated ``mse`` of each of the ``recipes``, and its ``standard_error``."""
 
-    ``fit(family, inputs, X, y)`` fits several at once, and its ``at`` predicts a column for each.
-    """
-
-    def __init__(
-        self,
-        families: list[list[Any]],
-        fit: Callable[..., Any],
-        data: Dataset,
-        plan: Plan,
-        rows: Indices,
-    ) -> None:
-        self.recipes = [each for family in families for each in family]
+    def __init__(self, recipes: Sequence[Any], data: Dataset, plan: Plan, rows: Indices) -> None:
+        self.recipes, families = list(recipes), self._families(recipes)
         self._places = [(f, k) for f, family in enumerate(families) for k in range(len(family))]
         self.folds = folds = plan.folds(rows)
         self._groups = plan.groups[np.concatenate([fold.held_out for fold in folds])]
@@ -47,13 +40,21 @@ class Choice:
         sse = []
         for training, held_out in progress(folds, "Comparing models"):
             X, y = data.X[training], data.y[training]
-            self._fitted.append([fit(family, data.inputs, X, y).at for family in families])
+            self._fitted.append([self._fit(family, data.inputs, X, y).at for family in families])
             sse.append(self._score(data.X[held_out], data.y[held_out]))
         sizes = np.array([len(fold.held_out) for fold in folds])
         fold_mse = np.array(sse) / sizes[:, None]
         rounding = EXACT * data.y[folds[-1].training].var()
         self.mse = np.maximum(np.average(fold_mse, axis=0, weights=sizes), rounding)
         self.standard_error = error_of_folds(fold_mse.var(axis=0, ddof=1), len(folds))
+
+    def _families(self, recipes: Sequence[Any]) -> list[list[Any]]:
+        """Those that can be fitted together. Each of a user's models stands alone."""
+        return [[each] for each in recipes]
+
+    def _fit(self, family: list[Any], inputs: Inputs, X: Matrix, y: Vector) -> Any:
+        """A fitted family, whose ``at`` predicts a column for each member."""
+        return family[0].learn(inputs, X, y)
 
     def _score(self, X: Matrix, y: Vector) -> Vector:
         """Each recipe's SSE on the fold that the latest fits were made without."""
@@ -82,6 +83,12 @@ def _one_column(predict: Callable[[Matrix], Matrix], column: int, X: Matrix) -> 
 
 class ShapeChoice(Choice):
     """A choice among the study's own candidates."""
+
+    def _families(self, recipes: Sequence[Recipe]) -> list[list[Recipe]]:
+        return [list(same) for _, same in groupby(recipes, lambda recipe: recipe.log_inputs)]
+
+    def _fit(self, family: list[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> Fits:
+        return Fits(family, inputs, X, y)
 
     @cached_property
     def best(self) -> Recipe:

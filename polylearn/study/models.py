@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from polylearn._support.arrays import Data, Matrix, Vector, blocks
+from polylearn._support.checks import several
 from polylearn._support.errors import FitWarning
 from polylearn._support.estimator import Estimator, copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
@@ -177,10 +178,6 @@ class Given:
         model = fit_copy(prepared(self.model, inputs, self.table), self.table(inputs.raw(X)), y)
         return replace(self, model=model, inputs=inputs)
 
-    @staticmethod
-    def learn_one(family: list["Given"], inputs: Inputs, X: Matrix, y: Vector) -> "Given":
-        return family[0].learn(inputs, X, y)
-
     def at(self, X: Matrix, freely: bool = False) -> Vector:
         # A study has its own notes on a category that was never seen.
         with warnings.catch_warnings(action="ignore", category=FitWarning):
@@ -223,14 +220,10 @@ def prepared(model: Any, inputs: Inputs, table: Any = dict) -> Any:
     """The model behind ``Prepared``, unless it prepares its own columns."""
     words = [each.name for each in inputs.each if isinstance(each, Category)]
     if isinstance(model, Prepared):  # which hears of the study's categories, beside its own
-        own, logs = _several(model.categories), _several(model.logs)
+        own, logs = list(several(model.categories)), list(several(model.logs))
         return copy_of(model, categories=own + [w for w in words if w not in own + logs])
     takes_raw = table is not dict or getattr(model, "_takes_any_table", False)
     return model if takes_raw else Prepared(model, categories=words)
-
-
-def _several(columns: Any) -> list[Any]:
-    return [columns] if isinstance(columns, str | int) else list(columns)
 
 
 class _Frame:

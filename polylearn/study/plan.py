@@ -1,7 +1,7 @@
 """Which rows test a study's model, which folds choose it, and how it did on rows held out."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -95,7 +95,7 @@ class HeldOut:
         self.rows = Rows(data.X, data.y).take(self.positions)
         self.groups = plan.independent(self.positions)
         self._fold = np.repeat(range(len(folds)), [len(fold.held_out) for fold in folds])
-        self.predicted = _ByFold(models, self._fold)(self.rows.X)
+        self.predicted = _by_fold(models, self._fold, self.rows.X)
         self.baseline = np.array([data.y[fold.training].mean() for fold in folds])[self._fold]
         self.residuals = self.rows.y - self.predicted
         self.rmse = rmse(self.rows.y, self.predicted)
@@ -106,7 +106,8 @@ class HeldOut:
         [order] = shuffles(len(self.rows), 1, self._seed)
         sample = np.repeat(order[:MOST_SHUFFLED], max(FEWEST_SHUFFLED // len(order), 1))
         X, y = self.rows.X[sample], self.rows.y[sample]
-        model, orders = _ByFold(self.models, self._fold[sample]), shuffles(len(y), 1, self._seed)
+        model = partial(_by_fold, self.models, self._fold[sample])
+        orders = shuffles(len(y), 1, self._seed)
         before, found = self.residuals[sample] ** 2, {}
         # Of very many inputs, take those that the predictions follow most.
         z = np.nan_to_num(X) - np.nan_to_num(X).mean(axis=0)
@@ -122,18 +123,12 @@ class HeldOut:
         return f"RMSE {self.rmse:.4g}, against {self.baseline_rmse:.4g} for predicting the mean"
 
 
-@dataclass
-class _ByFold:
-    """Predicts each row by the model of its own fold."""
-
-    models: Sequence[Predictor]
-    fold: Indices
-
-    def __call__(self, X: Matrix) -> Vector:
-        predicted = np.empty(len(X))
-        for k in np.unique(self.fold):
-            predicted[self.fold == k] = self.models[k](X[self.fold == k])
-        return predicted
+def _by_fold(models: Sequence[Predictor], fold: Indices, X: Matrix) -> Vector:
+    """Predict each row by the model of its own fold."""
+    predicted = np.empty(len(X))
+    for k in np.unique(fold):
+        predicted[fold == k] = models[k](X[fold == k])
+    return predicted
 
 
 def standard_error(values: Vector, groups: Indices) -> float:

@@ -18,7 +18,6 @@ from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.request import look_up
 from polylearn.study.candidates import recipes_for
 from polylearn.study.choice import Choice, ShapeChoice
-from polylearn.study.fits import Fits
 from polylearn.study.intervals import Intervals
 from polylearn.study.models import Curves, Given, given_models
 from polylearn.study.plan import HeldOut, Plan
@@ -64,20 +63,21 @@ class Study:
         degree = None if degree is None else checks.whole_number(degree, "degree", least=1)
 
         # Read: which columns are inputs, and which rows belong together (lesson 11).
+        # The request is your arguments, with each name matched to one of the table's columns.
         roles = {"features": features, "without": without, "categories": categories}
         request = look_up(data, y, target, groups=groups, time=time, **roles, **reading)
-        table = dataset.read(request, name)
+        usable = dataset.read(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
-        plan = Plan(table.groups, checks.seed_number(seed), forward=table.clock is not None)
-        table = dataset.without_leaks(table, plan.development, request.named)
+        plan = Plan(usable.groups, checks.seed_number(seed), forward=usable.clock is not None)
+        usable = dataset.without_leaks(usable, plan.development, request.named)
         del request  # and with it the file's text, which may be large
         # Choose now (lesson 9). The test waits until it is asked for.
-        self._method = method = Method(table, plan, given, degree, checks.switch(logs, "logs"))
+        self._method = method = Method(usable, plan, given, degree, checks.switch(logs, "logs"))
         with one_warning():  # a warning that every fold gives is shown once
             self.choice, fitted = method.choice, method.model
-        self.model = fitted.model if isinstance(fitted, Given) else fitted
-        self.table, self.inputs = table.as_table(), table.inputs.columns
-        self.left_out = table.remarks.left_out
+        self.model = fitted.model if isinstance(fitted, Given) else fitted  # a Given wraps yours
+        self.table, self.inputs = usable.as_table(), usable.inputs.columns
+        self.left_out = usable.remarks.left_out
 
     @property
     def test(self) -> HeldOut:
@@ -162,13 +162,13 @@ class Method:
     logs: bool
 
     def choose(self, rows: Indices) -> Choice:
-        """Cross-validate every candidate on the same folds of these rows (lesson 7)."""
+        """Cross-validate the user's models, or else our own, on the same folds (lesson 7)."""
         data, plan = self.data, self.plan
         if self.given:
-            return Choice([[each] for each in self.given], Given.learn_one, data, plan, rows)
+            return Choice(self.given, data, plan, rows)
         degree = self.degree or (DEGREE_FOR_A_SERIES if plan.forward else None)
         recipes = recipes_for(data.inputs, data.X[rows], data.y[rows], degree, self.logs)
-        return ShapeChoice(recipes, Fits, data, plan, rows)
+        return ShapeChoice(recipes, data, plan, rows)
 
     def fit(self, candidate: Any, rows: Indices) -> Curves | Given:
         """One candidate, fitted on these rows alone."""

@@ -2,13 +2,10 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 
-Integers: TypeAlias = NDArray[np.intp]
-Mask: TypeAlias = NDArray[np.bool_]
+from polylearn._support.arrays import Flags, Indices
 
 LINE_END, QUOTE, SPACE = b'\n" '
 
@@ -16,10 +13,10 @@ LINE_END, QUOTE, SPACE = b'\n" '
 @dataclass
 class Cells:
     content: bytes | bytearray  # UTF-8, row after row, with a line end after each cell
-    ends: Integers  # where those line ends are, in the shape of the table
-    _holding: dict[str, Mask] = field(default_factory=dict)
+    ends: Indices  # where those line ends are, in the shape of the table
+    _holding: dict[str, Flags] = field(default_factory=dict)
 
-    def holding(self, character: str) -> Mask:
+    def holding(self, character: str) -> Flags:
         """Which cells have this ASCII character in them."""
         if character not in self._holding:
             found = self._holding[character] = np.zeros(self.ends.shape, dtype=bool)
@@ -28,12 +25,12 @@ class Cells:
                 found.put(np.searchsorted(self.ends.ravel(), places), True)
         return self._holding[character]
 
-    def may_be_blank(self, position: int) -> Integers:
+    def may_be_blank(self, position: int) -> Indices:
         """The rows whose cell in this column is empty or ends in a space."""
         last = np.frombuffer(self.content, np.uint8).take(self.ends[:, position] - 1)
         return np.flatnonzero(last <= SPACE)
 
-    def text(self, cells: Integers) -> str:
+    def text(self, cells: Indices) -> str:
         """The cells with these numbers, counted row after row, with a cell to a line."""
         stops = self.ends.take(cells) + 1
         sizes = stops - np.where(cells > 0, self.ends.take(cells - 1) + 1, 0)

@@ -1,14 +1,14 @@
 """Choose the target and the features, and make sure that each holds what it seems to."""
 
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from numbers import Integral
 from unicodedata import normalize
 
 import numpy as np
 
-from polylearn._support.arrays import Vector
-from polylearn.datasets.reader.cells import Integers, Mask
+from polylearn._support.arrays import Flags, Indices, Vector
+from polylearn._support.checks import several
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.identifiers import DATE, names_an_identifier, why_a_label, words
@@ -54,8 +54,7 @@ def position_of(key: object, columns: list[Column]) -> int:
 
 def named_features(keys: object, roles: Mapping[int, str], columns: list[Column]) -> list[int]:
     """The positions of these columns, none of which may have one of the other ``roles``."""
-    several = isinstance(keys, Iterable) and not isinstance(keys, str)
-    positions = [position_of(key, columns) for key in (keys if several else [keys])]  # type: ignore[attr-defined]
+    positions = [position_of(key, columns) for key in several(keys)]
     if not positions:
         raise ValueError("features is empty. Name a column, or leave it out to use them all.")
     names = shown_names([column.name for column in columns])
@@ -68,7 +67,7 @@ def named_features(keys: object, roles: Mapping[int, str], columns: list[Column]
 
 
 def usable_features(
-    roles: Mapping[int, str], columns: list[Column], data: Mask, has_header: bool
+    roles: Mapping[int, str], columns: list[Column], data: Flags, has_header: bool
 ) -> tuple[list[int], dict[int, str]]:
     """The columns that can be features, and why each of the others cannot."""
     others = [position for position in range(len(columns)) if position not in roles]
@@ -88,7 +87,7 @@ def usable_features(
     }
 
 
-def _why_not(column: Column, position: int, data: Mask, has_header: bool) -> str | None:
+def _why_not(column: Column, position: int, data: Flags, has_header: bool) -> str | None:
     if not (data & (column.numbers | column.words)).any():
         return "empty"
     if has_header and not column.name:
@@ -115,7 +114,7 @@ def _could_be_dates(values: Vector) -> bool:
     return bool((least > 20_000 and most < 60_000) or (least > 19e6 and most < 21e6))
 
 
-def check_numbers(column: Column, name: str, data: Mask, lines: Integers) -> None:
+def check_numbers(column: Column, name: str, data: Flags, lines: Indices) -> None:
     """Refuse a column in which anything would have to be guessed."""
 
     def quoted(row: int) -> str:

@@ -7,9 +7,9 @@ from functools import cached_property
 
 import numpy as np
 
-from polylearn._support.arrays import Vector
+from polylearn._support.arrays import Flags, Indices, Vector
 from polylearn._support.progress import progress
-from polylearn.datasets.reader.cells import Cells, Integers, Mask
+from polylearn.datasets.reader.cells import Cells
 from polylearn.datasets.reader.grid import BLOCK_CELLS, TOP_ROWS, Grid
 from polylearn.datasets.reader.spelling import (
     OTHER_MARK,
@@ -43,12 +43,12 @@ class Column:
     table: Cells
     position: int
     values: Vector  # NaN where a cell has no number
-    words: Mask  # where a cell has neither a number nor a sign that it is missing
+    words: Flags  # where a cell has neither a number nor a sign that it is missing
     symbols: dict[str, int] = field(default_factory=dict)  # %, € or km, and a row that has it
     doubt: int | None = None  # a row whose number depends on a mark that nothing settles
 
     @cached_property
-    def numbers(self) -> Mask:
+    def numbers(self) -> Flags:
         return ~np.isnan(self.values)
 
     @cached_property
@@ -69,15 +69,15 @@ class Column:
     def is_blank(self) -> bool:
         return not (self.name or self.top.strip() or self.text.strip())
 
-    def is_numeric(self, rows: Mask) -> bool:
+    def is_numeric(self, rows: Flags) -> bool:
         numbers, words = np.count_nonzero(self.numbers & rows), np.count_nonzero(self.words & rows)
         return bool(numbers and numbers >= words)
 
-    def is_mixed(self, rows: Mask) -> bool:
+    def is_mixed(self, rows: Flags) -> bool:
         """Whether its numbers have units, but not all the same one, or words among them."""
         return self.has_units and (len(self.symbols) > 1 or bool((self.words & rows).any()))
 
-    def cells(self, rows: Sequence[int] | Integers) -> list[str]:
+    def cells(self, rows: Sequence[int] | Indices) -> list[str]:
         return list(map(str.strip, self._cut(rows).split("\n"))) if len(rows) else []
 
     @cached_property
@@ -90,7 +90,7 @@ class Column:
         """All of the rows, with a cell to a line."""
         return self._cut(np.arange(len(self.values)))
 
-    def _cut(self, rows: Sequence[int] | Integers) -> str:
+    def _cut(self, rows: Sequence[int] | Indices) -> str:
         cells = np.asarray(rows) * self.table.ends.shape[1] + self.position
         starts = range(0, len(cells), BLOCK_CELLS)
         return "\n".join(self.table.text(cells[i : i + BLOCK_CELLS]) for i in starts)
@@ -98,7 +98,7 @@ class Column:
     def has(self, character: str) -> bool:
         return character in self.top or bool(self.holding(character).any())
 
-    def holding(self, character: str) -> Mask:
+    def holding(self, character: str) -> Flags:
         return self.table.holding(character)[:, self.position]
 
     def matches(self, pattern: re.Pattern[str]) -> Iterator[re.Match[str]]:

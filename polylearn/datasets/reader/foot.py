@@ -2,8 +2,7 @@
 
 import numpy as np
 
-from polylearn._support.arrays import Matrix
-from polylearn.datasets.reader.cells import Integers, Mask
+from polylearn._support.arrays import Flags, Indices, Matrix
 from polylearn.datasets.reader.columns import Column
 
 FOOT_ROWS = 10  # the most that a closing summary is taken to fill
@@ -11,7 +10,7 @@ FEWEST_ABOVE = 3  # with fewer rows above it, a row is their sum too often by ch
 
 
 def suspect_rows(
-    columns: list[Column], numeric: list[Column], rows: Integers, lines: Integers, last_total: int
+    columns: list[Column], numeric: list[Column], rows: Indices, lines: Indices, last_total: int
 ) -> list[tuple[int, str]]:
     """Which of the last ``rows`` look like a summary, and why each does."""
     if len(rows) <= FEWEST_ABOVE or not numeric:
@@ -27,7 +26,7 @@ def suspect_rows(
     is_sum, is_mean = np.isclose(figures, [sums, means], rtol=1e-4, atol=0)
     is_rounded_mean = (figures == means.round(2)) & (figures % 1 != 0)
 
-    def most(agrees: Mask) -> Mask:
+    def most(agrees: Flags) -> Flags:
         count = (agrees & telling).sum(axis=1)
         return np.asarray((count >= 2) & (2 * count > telling.sum(axis=1)))
 
@@ -48,7 +47,7 @@ def suspect_rows(
 
 
 def _statistics_above(
-    numeric: list[Column], head: Integers, figures: Matrix
+    numeric: list[Column], head: Indices, figures: Matrix
 ) -> tuple[Matrix, Matrix]:
     """For each of the figures, the sum and the mean of all that stands above it."""
     is_above = np.zeros(len(numeric[0].values), bool)
@@ -60,7 +59,7 @@ def _statistics_above(
     return sums, sums / np.maximum(counts, 1)
 
 
-def _standing_out(columns: list[Column], rows: Integers, lines: Integers) -> tuple[Mask, Mask]:
+def _standing_out(columns: list[Column], rows: Indices, lines: Indices) -> tuple[Flags, Flags]:
     """For the rows after the first, which follow a gap or lack a cell, and which have words."""
     words = np.column_stack([column.words[rows] for column in columns])
     filled = words | np.isfinite(np.column_stack([column.values[rows] for column in columns]))

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from polylearn._support.arrays import Matrix
-from polylearn.datasets.reader.cells import Cells, Integers, from_rows
+from polylearn._support.arrays import Indices, Matrix
+from polylearn.datasets.reader.cells import Cells, from_rows
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.plain import plain_numbers
 from polylearn.datasets.reader.source import check_cells
@@ -29,15 +29,15 @@ class Row(NamedTuple):
 
 
 class Block(NamedTuple):
-    lines: Integers
-    lengths: Integers  # how many cells each row had before it was padded
+    lines: Indices
+    lengths: Indices  # how many cells each row had before it was padded
     cells: Cells
 
 
 @dataclass
 class Grid:
-    lines: Integers
-    lengths: Integers
+    lines: Indices
+    lengths: Indices
     cells: Cells
     plain: Matrix  # column by column
 

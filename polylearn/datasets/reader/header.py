@@ -193,8 +193,10 @@ def _names_row(above: list[Row], numeric: list[int], width: int, target: object)
         fitting.pop()
     fitting = [row for row in fitting if not _has_reading(row, numeric)] or fitting
     names = max(reversed(fitting), key=size, default=None)
-    if names and names is above[-1]:
-        _check_not_data(names, numeric, target)
+    # With no name to look for, this may be a first row of data that has a slip in it.
+    is_unsure = names in above[-1:] and isinstance(target, int)
+    if names and is_unsure and any(map(is_number, _under(names, numeric))):
+        raise _names_or_data(names)
     return names
 
 
@@ -216,12 +218,6 @@ def _row_on(line: int, rows: list[Row]) -> Row | None:
         "header=False says that there are no names.",
         "header",
     )
-
-
-def _check_not_data(row: Row, numeric: list[int], target: object) -> None:
-    """Refuse to take for names what may be a first row with a slip in it."""
-    if isinstance(target, int) and any(map(is_number, _under(row, numeric))):
-        raise _names_or_data(row)
 
 
 def _numbers_as_names(row: Row, body: list[Row], target: object) -> Row | None:

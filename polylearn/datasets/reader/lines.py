@@ -4,9 +4,6 @@ import io
 import sys
 from collections.abc import Collection, Iterator
 
-import numpy as np
-
-from polylearn.datasets.reader.cells import LINE_END
 from polylearn.datasets.reader.error import ReadError
 
 # A table has too few letters to tell one code page from another, so Windows' Western one stands
@@ -23,9 +20,7 @@ class Lines:
         try:
             self._file = io.TextIOWrapper(io.BytesIO(content), encoding or _encoding_of(content))
             self.go_to(1)
-            pieces = (np.frombuffer(piece.encode(), np.uint8) for piece in self.pieces(2**16))
-            # NumPy counts three times as fast as str.count does.
-            self.count = sum(int(np.count_nonzero(piece == LINE_END)) for piece in pieces)
+            self.count = sum(piece.count("\n") for piece in self.pieces(2**16))
         except (UnicodeError, LookupError):
             raise ReadError(
                 f"The file cannot be read as {encoding or 'plain'} text.",
@@ -43,7 +38,7 @@ class Lines:
         """The rest of the file, in whole lines: ``size`` characters, and on to a line's end."""
         while piece := self._file.read(size) + self._file.readline():
             for stray in STRAYS:
-                piece = piece.replace(stray, "") if stray in piece else piece
+                piece = piece.replace(stray, "")
             if self._skip:
                 lines = list(enumerate(io.StringIO(piece), self._line))
                 piece = "".join("\n" if number in self._skip else line for number, line in lines)

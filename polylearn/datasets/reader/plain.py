@@ -7,8 +7,8 @@ from contextlib import suppress
 
 import numpy as np
 
-from polylearn._support.arrays import Matrix, Vector
-from polylearn.datasets.reader.cells import Cells, Integers
+from polylearn._support.arrays import Indices, Matrix, Vector
+from polylearn.datasets.reader.cells import Cells
 
 _MAY_START = np.isin(np.arange(256), list(b" +-.,0123456789"))
 _MAY_END = np.isin(np.arange(256), list(b" .0123456789"))
@@ -32,7 +32,7 @@ def plain_numbers(cells: Cells) -> Matrix:
     return values.reshape(cells.ends.shape)
 
 
-def _loaded(cells: Cells, chosen: Integers) -> Vector:
+def _loaded(cells: Cells, chosen: Indices) -> Vector:
     if not len(chosen):
         return np.empty(0)
     text = cells.content[:-1].decode() if len(chosen) == cells.ends.size else cells.text(chosen)

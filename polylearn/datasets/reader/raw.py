@@ -8,7 +8,7 @@ from typing import Literal
 
 import numpy as np
 
-from polylearn.datasets.reader.cells import Integers, Mask
+from polylearn._support.arrays import Flags, Indices
 from polylearn.datasets.reader.choice import check_numbers, position_of, shown_names
 from polylearn.datasets.reader.columns import Column, read_numbers
 from polylearn.datasets.reader.grid import Grid, Row, gather, too_long
@@ -34,7 +34,7 @@ class Columns(MutableMapping[str, np.ndarray]):
 
     columns: list[Column]
     grid: Grid
-    data: Mask  # which of the grid's rows are data
+    data: Flags  # which of the grid's rows are data
     skipped: dict[int, str]  # what the other lines were, unless blank
     has_header: bool
     missing: Collection[str]
@@ -117,7 +117,7 @@ class Columns(MutableMapping[str, np.ndarray]):
         return np.array([None if cell in codes else cell for cell in self.text(name)], dtype=object)
 
     @property
-    def lines(self) -> Integers:
+    def lines(self) -> Indices:
         """Where each row is in the file, counted from 1."""
         return self.grid.lines[self.data]
 
@@ -128,11 +128,7 @@ class Columns(MutableMapping[str, np.ndarray]):
         return {name: symbol for name, column in named for symbol in column.symbols if symbol}
 
     @property
-    def unnamed(self) -> set[str]:
-        return {n for n, column in zip(self.names, self.columns, strict=True) if not column.name}
-
-    @property
-    def is_short(self) -> Mask:
+    def is_short(self) -> Flags:
         """The rows that stop before their last number, so that any value may have shifted."""
         numeric = (
             position
@@ -212,7 +208,7 @@ def _left_of(notes: list[int], top: list[Row]) -> list[Row]:
     return [row._replace(cells=row.cells[: notes[0] - 1]) for row in top] if notes else top
 
 
-def _filled_rows(grid: Grid, columns: list[Column]) -> Mask:
+def _filled_rows(grid: Grid, columns: list[Column]) -> Flags:
     cells = (column.cells(range(len(grid.lines))) for column in columns)
     rows = list(zip(*cells, strict=True))
     for row in np.flatnonzero(grid.lengths > len(columns)):

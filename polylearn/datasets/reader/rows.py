@@ -2,13 +2,13 @@
 
 import numpy as np
 
-from polylearn.datasets.reader.cells import Mask
+from polylearn._support.arrays import Flags
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.grid import Grid, Row
 from polylearn.datasets.reader.spelling import is_word
 
 
-def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Mask, dict[int, str]]:
+def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Flags, dict[int, str]]:
     """Which rows are data and, by line number, what the others were, unless blank."""
     has_number = np.logical_or.reduce([column.numbers for column in columns])
     numeric = [column for column in columns if column.is_numeric(has_number)]
@@ -43,7 +43,7 @@ def find_data(grid: Grid, columns: list[Column], above: list[Row]) -> tuple[Mask
     return data, skipped
 
 
-def _start_of_details(grid: Grid, columns: list[Column], is_clean: Mask) -> int:
+def _start_of_details(grid: Grid, columns: list[Column], is_clean: Flags) -> int:
     """The row from which lines such as "Slit,2" are settings: past the data and a blank line."""
     last = int(np.flatnonzero(is_clean).max(initial=0))
     is_filled = np.logical_or.reduce([(c.numbers | c.words)[last:] for c in columns])

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polylearn.datasets.reader.cells import Integers, Mask
+from polylearn._support.arrays import Flags, Indices
 from polylearn.datasets.reader.columns import Column
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.foot import suspect_rows
@@ -34,7 +34,7 @@ _STATISTICS: dict[str, Callable[..., Any]] = {
 _LABEL = re.compile(rf"^[ *(]*+({'|'.join(_STATISTICS)})[ :.*=)]*$", re.MULTILINE)
 
 
-def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) -> list[int]:
+def find_totals(columns: list[Column], data: Flags, lines: Indices, skip: bool) -> list[int]:
     """The rows that are totals. Doubtful ones count if ``skip``, and are otherwise an error."""
     numeric = [column for column in columns if column.is_numeric(data)]
     labelled = _labelled_rows(columns, data)
@@ -77,7 +77,7 @@ def find_totals(columns: list[Column], data: Mask, lines: Integers, skip: bool) 
     return sorted({*totals, *(row for row, _ in doubtful)})
 
 
-def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], list[int]]:
+def _labelled_rows(columns: list[Column], data: Flags) -> dict[tuple[int, str], list[int]]:
     """The rows that carry a label such as Total or Mean, by its column and its wording."""
     labelled = defaultdict(list)
     # A label stands to the left of the figures, or else in the last column.
@@ -93,7 +93,7 @@ def _labelled_rows(columns: list[Column], data: Mask) -> dict[tuple[int, str], l
 
 
 def _agrees(
-    numeric: list[Column], plain: Mask, part: slice, row: int, statistic: Callable[..., Any]
+    numeric: list[Column], plain: Flags, part: slice, row: int, statistic: Callable[..., Any]
 ) -> bool:
     """Whether most of a row's numbers are, but for rounding, a statistic of ``part``."""
     verdicts = []

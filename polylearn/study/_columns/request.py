@@ -1,12 +1,12 @@
 """What a user asks of a study, with each name looked up among the table's columns."""
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 
 from polylearn._support.arrays import Data
+from polylearn._support.checks import several
 from polylearn._support.inputs import check_same_rows
 from polylearn._support.tables import column_names
 from polylearn.datasets.reader import ReadError
@@ -64,7 +64,10 @@ def look_up(
     if clock and groups is not None:
         problem = "A study holds out either whole groups or the latest rows, not both."
         raise ReadError(problem, "Leave out `groups` or `time`.", "groups")
-    wanted, unwanted, labels = (_columns(source, keys) for keys in (features, without, categories))
+    wanted, unwanted, labels = (
+        [] if keys is None else [source[key] for key in several(keys)]
+        for keys in (features, without, categories)
+    )
     if goal in wanted or goal is groups or goal is clock:
         raise ValueError(f"{goal.name!r} is the target, so it can play no other part.")
 
@@ -112,10 +115,3 @@ def _opened(
     # A frame's index of dates tells the time, but is not among the inputs that were meant.
     count = int(np.prod(data.shape[1:])) if hasattr(data, "iloc") else None
     return source, goal, source.columns[:count]
-
-
-def _columns(source: Source, keys: Data) -> list[Column]:
-    if keys is None:
-        return []
-    is_several = isinstance(keys, Iterable) and not isinstance(keys, str)
-    return [source[key] for key in (keys if is_several else [keys])]

@@ -242,14 +242,14 @@ def _from_file(file: Data, target: Any, reading: dict[str, Any]) -> Source:
     for name, column in zip(raw.names, raw.columns, strict=True):
         values, words = column.values[raw.data], column.words[raw.data]
         cells, units = partial(raw.text, name), tuple(column.symbols)
-        columns.append(Column(name, values, words, cells, raw.missing, units))
-        if len(columns[-1].present):
+        found = Column(name, values, words, cells, raw.missing, units)
+        if len(found.present):
             try:
                 check_numbers(column, name, raw.data & ~column.words, raw.grid.lines)
             except ReadError as doubt:
-                columns[-1].doubt = doubt
-    # A trailing separator makes a column with no name and no cells.
-    columns = [c for c in columns if c.name not in raw.unnamed or any(c.labels)]
+                found.doubt = doubt
+        if column.name or any(found.labels):  # a trailing separator makes a column with neither
+            columns.append(found)
     name = Path(file).name if isinstance(file, str | os.PathLike) else ""
     notes = dict.fromkeys(raw.side_notes, "a note beside the table")
     return Source(columns, name, raw.has_header, raw.lines, notes, raw.skipped, raw.is_short)

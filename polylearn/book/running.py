@@ -42,6 +42,7 @@ def tell_kernels(app: Sphinx) -> None:
         raise ConfigError(f"polylearn_solutions is {shown!r}. Write true or false, with no quotes.")
     os.environ[BOOK_VARIABLE] = "1"
     os.environ[NO_SOLUTIONS_VARIABLE] = "" if shown else "1"
+    os.environ["PYTHONSTARTUP"] = str(Path(__file__).with_name("startup.py"))
     # pyproject.toml gives the provisioner this name.
     os.environ.setdefault("JUPYTER_DEFAULT_PROVISIONER_NAME", "polylearn-book")
     os.environ.setdefault("OMP_NUM_THREADS", "1")  # The other cores have kernels of their own.

@@ -3,7 +3,6 @@
 from polylearn.explore import styles
 from polylearn.explore._engine.controls import Choice, Slider
 from polylearn.explore._engine.explorer import Explorer
-from polylearn.explore._engine.figures import show_figures_as_html
 from polylearn.explore._engine.frame import Frame
 from polylearn.explore._engine.marks import Curve, Label, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel, Picture
@@ -17,7 +16,6 @@ from polylearn.explore._pictures.fits import (
     show_fits,
 )
 from polylearn.explore.styles import Style
-from polylearn.web import in_book
 
 __all__ = [
     "Choice",
@@ -42,6 +40,3 @@ __all__ = [
     "show_fits",
     "styles",
 ]
-
-if in_book():
-    show_figures_as_html()

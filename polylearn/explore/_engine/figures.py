@@ -6,7 +6,6 @@ from itertools import groupby
 from typing import Any
 
 import matplotlib as mpl
-from matplotlib.figure import Figure
 
 from polylearn.explore._engine.images import image, still
 from polylearn.explore._engine.marks import MOST_VECTOR_POINTS
@@ -49,8 +48,3 @@ def _alone(axes: Any) -> str:
     for other in others:
         other.set_visible(True)
     return image(drawing.getvalue(), str(sketch_of(axes)))
-
-
-def show_figures_as_html() -> None:
-    """The book prefers HTML to the PNG that a figure also gives."""
-    Figure._repr_html_ = figure_html  # type: ignore[method-assign, assignment]

@@ -35,6 +35,7 @@ DRAWINGS = [
     "plt.plot(x, y); plt.axhline(-3, c='gray', label='low'); plt.axvline(x=20); plt.legend()",
     "plt.fill_between(x, y, y + 1, alpha=0.2, label='a'); plt.fill_between(x, y, where=y > 1)",
     "plt.scatter(10**x, y); plt.xscale('log'); plt.yscale('log'); plt.ylim(0.5, 5); plt.grid(True)",
+    "plt.semilogy(x, x, 'o'); plt.show(); plt.semilogx(x, y); plt.show(); plt.loglog(x, x**2)",
     "plt.scatter(x, y); plt.ylim(bottom=0); plt.show(); plt.figure(figsize=(3, 2)); plt.plot(5, 5)",
     "plt.plot(np.arange('2020-01', '2020-09', dtype='M8[M]'), y); plt.xticks(rotation=45)",
     "f, (a, b) = plt.subplots(1, 2, sharey=True); a.plot(x, y); b.plot(x, 9 * y); plt.title('b')",

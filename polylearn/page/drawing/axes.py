@@ -69,6 +69,18 @@ class Axes(Partial):
                 drawn.append(self._line("plot", across, up, own))
         return drawn
 
+    def semilogx(self, *arguments: Any, **options: Any) -> list[Artist]:
+        self.set_xscale("log")
+        return self.plot(*arguments, **options)
+
+    def semilogy(self, *arguments: Any, **options: Any) -> list[Artist]:
+        self.set_yscale("log")
+        return self.plot(*arguments, **options)
+
+    def loglog(self, *arguments: Any, **options: Any) -> list[Artist]:
+        self.set_xscale("log")
+        return self.semilogy(*arguments, **options)
+
     def axhline(self, y: Any = 0, **options: Any) -> Artist:
         [height], look = self.yaxis.numbers(y), {"color": "C0"} | spelt_out(options)
         return self._line("axhline", RIGHT_ACROSS, height, look)

@@ -113,6 +113,7 @@ def _on(current: Callable[[], object], method: str) -> Callable[..., Any]:
 
 
 plot, scatter = _on(gca, "plot"), _on(gca, "scatter")
+semilogx, semilogy, loglog = _on(gca, "semilogx"), _on(gca, "semilogy"), _on(gca, "loglog")
 hist, bar, fill_between = _on(gca, "hist"), _on(gca, "bar"), _on(gca, "fill_between")
 axhline, axvline = _on(gca, "axhline"), _on(gca, "axvline")
 xlabel, ylabel, title = _on(gca, "set_xlabel"), _on(gca, "set_ylabel"), _on(gca, "set_title")

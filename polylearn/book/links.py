@@ -19,6 +19,8 @@ from polylearn.book.packing import PACKAGE
 from polylearn.book.solutions import is_assignment
 
 LINKED = "polylearn_sources"  # in a page's metadata
+# How a cell's output, such as a review's problem, links to a page beside its own.
+IN_OUTPUT = re.compile(r'<a href="([^"/:#]+)\.html(?:#[^"]*)?">(.*?)</a>')
 
 
 class LinkToSourcePages(SphinxTransform):
@@ -93,3 +95,10 @@ class UnlinkDroppedPages(SphinxPostTransform):
                 message = "%s is not in the book, so the link to it is plain text"
                 logging.getLogger(__name__).info(message, link["reftarget"], location=link)
                 link.replace_self(link[0].children)
+        for output in self.document.findall(nodes.raw):
+            output[:] = [nodes.Text(IN_OUTPUT.sub(self._unless_dropped, output.astext()))]
+
+    def _unless_dropped(self, link: re.Match[str]) -> str:
+        notebook = Path(self.env.doc2path(self.env.docname)).with_name(f"{link[1]}.ipynb")
+        is_dropped = notebook.exists() and self.env.path2doc(notebook) not in self.env.found_docs
+        return link[2] if is_dropped else link[0]

@@ -75,6 +75,7 @@ class LivePages:
         listed = {name: about[CELLS] for name, about in app.env.metadata.items() if CELLS in about}
         book = {
             "page": page,
+            "pages": sorted(app.env.found_docs),
             "cells": listed.get(page, []),
             "words": app.env.metadata.get(page, {}).get(WORDS, []),
             "formerly": {

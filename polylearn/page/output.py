@@ -97,4 +97,5 @@ def explained(error: BaseException) -> str:
     if own and isinstance(error, NotInPage):
         del report.stack[own[-1] + 1 :]
     del report.stack[: own[0] if own else None]
-    return "".join(report.format()).replace(f"{NotInPage.__module__}.", "")[-MOST_CHARACTERS:]
+    text = "".join(report.format()).replace(f"{NotInPage.__module__}.", "")
+    return text.replace(".. Did you mean", ". Did you mean")[-MOST_CHARACTERS:]

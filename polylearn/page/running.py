@@ -52,7 +52,8 @@ class Notebook:
 
         before = _files()
         if error := self._execute(cell, state, Output(self.send)):
-            self.send("error", explained(error))
+            if error not in dict(state.failures).values():  # Those have been told.
+                self.send("error", explained(error))
             if isinstance(error, absent.NotInPage):
                 self.send("lacking")
         for path, stamp in _files().items():

@@ -142,7 +142,7 @@ def test_a_missing_package_stops_the_cell(run):
     assert "does not have elsewhere" in run(loop, "best")["failed above"]
     below = run("import elsewhere\nx = 1", "y = x", "y")
     assert "NameError" not in below["failed above"]
-    assert "lacking" in below and "JupyterLab" in below["error"]
+    assert "lacking" in below and "JupyterLab" in below["failed above"] and "error" not in below
 
 
 @pytest.mark.parametrize(

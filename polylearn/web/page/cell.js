@@ -3,7 +3,7 @@ import { book } from "./book.js";
 import { createEditor } from "./editor.js";
 import { button, element } from "./elements.js";
 import { keepAnswers } from "./homework.js";
-import { Output } from "./output.js";
+import { Output, linkAbove } from "./output.js";
 import { remindToSave } from "./reminder.js";
 import * as results from "./results.js";
 import { Status } from "./status.js";
@@ -42,10 +42,11 @@ export class Cell {
 
   show() {
     const saved = work.get(this.key), isOld = Boolean(this.result) && !results.isCurrent(this.result.basis);
+    const isTask = book.tasks[book.page].includes(this.listed.id);
     this.editor.code = results.codeOf(this.listed);
     this.resetButton.hidden = !saved && !this.result;
     this.tick.hidden = !saved?.done;
-    this.output.describe({ isEdited: results.isEdited(this.listed), isSolved: saved?.done, isOld: isOld && !this.status.busy });
+    this.output.describe({ isEdited: results.isEdited(this.listed), isSolved: saved?.done, isTask, isOld: isOld && !this.status.busy });
   }
 
   // Only the very code that passed is solved.
@@ -74,7 +75,7 @@ export class Cell {
     const used = await this.status.ask("run", cells, (kind, ...details) => this.hear(kind, ...details));
     for (const each of buttons) each.removeAttribute("aria-disabled");
     const outputs = this.output.end();
-    if (this.above) this.output.note("It was still running ", this.linkTo(this.above), ", which this cell needs.");
+    if (this.above) this.output.note("It was still running ", linkAbove(book.cells[this.above - 1].id), ", which this cell needs.");
     this.above = null;
     keepAnswers(this.dom, unseen);
     if (!used) return false;
@@ -94,11 +95,9 @@ export class Cell {
       this.above = details[0] === this.number ? null : details[0];
       this.status.say(this.above ? "Running the cells above that this one needs…" : "Running…");
     } else if (kind === "failed above") {
-      this.output.note("This cell needs ", this.linkTo(details[0]), `, which stopped with ${details[1]}`);
+      this.output.add("failedAbove", book.cells[details[0] - 1].id, details[1]);
     } else {
       this.output.add(kind, ...details);
     }
   }
-
-  linkTo(number) { return element("a", { href: `#cell-${book.cells[number - 1].id}` }, "a cell above"); }
 }

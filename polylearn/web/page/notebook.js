@@ -10,13 +10,17 @@ const IN_JUPYTER = {
   print: text => ({ output_type: "stream", name: "stdout", text }),
   html: html => ({ output_type: "display_data", data: { "text/html": html }, metadata: {} }),
   error: text => ({ output_type: "error", ename: "Error", evalue: text.trim().split("\n").at(-1), traceback: [text] }),
+  failedAbove: (_, error) => ({ output_type: "stream", name: "stderr", text: `This cell needs a cell above, which stopped with ${error}\n` }),
 };
 
 export function outputsOf({ id }) {
   const result = results.get(id);
   if (!result?.outputs || !results.isCurrent(result.basis)) return null;
-  if (result.outputs.some(([kind]) => kind === "lacking")) return [];  // JupyterLab has what the page lacked.
-  return result.outputs.map(([kind, content]) => IN_JUPYTER[kind](content));
+  const outputs = result.outputs.filter(([kind]) => kind !== "lacking");
+  // Where the page could not run the lesson's own code, the built output still holds.
+  const isUnchanged = result.basis.every(([id]) => results.isTheLessons(book.cells.find(cell => cell.id === id)));
+  if (outputs.length < result.outputs.length && isUnchanged) return null;
+  return outputs.map(([kind, ...details]) => IN_JUPYTER[kind](...details));
 }
 
 // JupyterLab would take a < for a tag and two prices for a formula, and would join the reader's lines.

@@ -1,15 +1,26 @@
 // What appears under a cell: at first the output that the book was built with, and then each run's.
+import { book, root } from "./book.js";
 import { downloadLink, element, markup } from "./elements.js";
 
 const KEPT = "The output below is the lesson's own, and does not follow your changes.";
 const BUILT = "This is the output of the lesson's code. Press Run to see yours.";
 const OLD = "This is from before your latest changes. Press Run to bring it up to date.";
 
+export const linkAbove = id => element("a", { href: `#cell-${id}` }, "a cell above");
+
 // A file that a cell wrote is offered only until something happens that could change it.
 function withdrawFiles(within) {
   for (const link of within.querySelectorAll(".pl-file > a")) {
     URL.revokeObjectURL(link.href);
     link.replaceWith(`Run this cell again for an up-to-date ${link.download}.`);
+  }
+}
+
+// A review's fresh problems link to their lessons, which this book may leave out.
+function unlinkDroppedLessons(within) {
+  const paths = book.pages.map(page => new URL(`${page}.html`, root).pathname);
+  for (const link of within.querySelectorAll(".pl-prompt a[href*='.html#']:not([href*='/'])")) {
+    if (!paths.includes(link.pathname)) link.replaceWith(...link.childNodes);
   }
 }
 
@@ -31,12 +42,13 @@ export class Output {
   get passed() { return Boolean(this.verdict) && !this.live.querySelector(".pl-check:not(.pl-passed)"); }
   get recorded() { return Boolean(this.live.querySelector(".pl-receipt[data-task]:not(.pl-failed)")); }
 
-  describe({ isEdited, isSolved, isOld }) {
+  describe({ isEdited, isSolved, isTask, isOld }) {
     this.builtCaption.hidden = !isEdited || this.live.hasChildNodes();
     this.oldCaption.hidden = !isOld || !this.live.hasChildNodes() || this.isHomework;
     if (isOld) withdrawFiles(this.live);
     // A built exercise says that the page cannot run Python, which holds wherever this script does not run.
-    const [lead, rest] = isSolved ? ["Solved.", "Press Run to check it again."] : ["Your turn.", "Edit the code above, then press Run to have it checked."];
+    const how = isTask ? "Edit the code above, then press Run to have it checked." : "This one can be checked only in JupyterLab.";
+    const [lead, rest] = isSolved ? ["Solved.", "Press Run to check it again."] : ["Your turn.", how];
     this.invitation?.replaceChildren(element("strong", lead), ` ${rest}`);
   }
 
@@ -87,8 +99,11 @@ export class Output {
 
   html(html) {
     this.live.append(markup(html));
+    unlinkDroppedLessons(this.live);
     for (const hint of this.live.querySelectorAll(".pl-check summary")) hint.parentElement.open = this.openHints.includes(hint.textContent);
   }
+
+  failedAbove(id, error) { this.note("This cell needs ", linkAbove(id), `, which stopped with ${error}`); }
 
   error(text) { this.live.append(element("pre", { class: "pl-error" }, text)); }
 

@@ -98,7 +98,8 @@ class ShapeChoice(Choice):
             return min(rivals, key=self.mse_of)
         laws = self._better([r for r in rivals if r.log_inputs == POSITIVE], self.plain, LIKELY)
         rivals = self._better(rivals, self.plain, CLEAR)
-        rivals = self._better(rivals, laws[0], LIKELY) if laws else rivals
+        laws += [rival for rival in rivals if rival.shape == LINES]  # such as exponential growth
+        rivals = self._better(rivals, min(laws, key=self.mse_of), LIKELY) if laws else rivals
         return min([Recipe(MEAN), self.plain, *laws, *rivals], key=self.mse_of)
 
     def _better(self, rivals: list[Recipe], other: Recipe, margin: float) -> list[Recipe]:

@@ -10,6 +10,7 @@ from polylearn._numerics.distributions import t_reach
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.intervals import half_width
 from polylearn.study._columns.dataset import Dataset
+from polylearn.study._columns.series import evenly_spaced
 from polylearn.study.fits import limits
 from polylearn.study.models import Curves, Given
 from polylearn.study.plan import HeldOut
@@ -20,6 +21,7 @@ SMALLEST = 0.05  # of the mean miss, which is the least that a bin's size may be
 FEWEST_FOR_TWO_TAILS = 100
 # Shares of a series' length: how far back is "lately", and how far ahead a forecast is judged.
 LATELY, JUDGED = 0.02, 0.25
+WILDEST = 30  # times its size that a curve may bend on by, for each range that an input is out
 GROWTH_RATES = np.geomspace(2, 64, 6)
 FEWEST_TO_RULE_OUT_DRIFT, A_LITTLE = 100, 0.1  # rows, and a correlation between neighbours
 
@@ -37,7 +39,8 @@ class Intervals:
         self._residuals = data.y[rows] - self._seen
         # Early folds can be off together by chance, so ask the last fit whether misses linger.
         in_time = (data.y[rows] - both[1])[np.argsort(data.groups[rows], kind="stable")]
-        if data.clock and (len(rows) < FEWEST_TO_RULE_OUT_DRIFT or lingers(in_time)):
+        may_drift = len(rows) < FEWEST_TO_RULE_OUT_DRIFT and evenly_spaced(data.time)
+        if data.clock and (may_drift or lingers(in_time)):
             self._series = Series(data, parts, model)
 
     def around(self, X: Matrix, level: float, time: Vector) -> tuple[Vector, Vector]:
@@ -46,7 +49,8 @@ class Intervals:
         # No held-out row says how large a miss is outside the ranges. It will not be smaller.
         widening, guesses = 1 + data.overreach(X), [predicted]
         if not data.clock:  # a curve that is held straight there might as well have bent on
-            guesses.append(self._model.at(X, freely=True))
+            room = WILDEST * np.maximum(np.ptp(data.y), np.abs(predicted)) * (widening - 1)
+            guesses.append(self._model.at(X, freely=True).clip(predicted - room, predicted + room))
         if (is_unknown := np.isnan(X) & ~np.isnan(data.X).any(axis=0)).any():
             extremes = np.quantile(data.X, [(1 - level) / 2, (1 + level) / 2], axis=0)
             guesses += [self._model.at(np.where(is_unknown, each, X)) for each in extremes]

@@ -175,8 +175,7 @@ def test_an_exact_law_with_one_input_is_kept():
 
 
 @pytest.mark.parametrize(
-    "unit",
-    [{"patient_id": ROWS // 10}, {"plot": ROWS // 10}, {"chick": ROWS // 10, "day": ROWS % 10}],
+    "unit", [{"store_id": ROWS // 10}, {"chick": ROWS // 10, "day": ROWS % 10}]
 )
 def test_rows_that_share_a_source_give_a_score_for_new_sources_too(unit):
     table = {

@@ -11,11 +11,11 @@ from polylearn._support.inputs import as_labels
 from polylearn.datasets.reader import ReadError
 from polylearn.datasets.reader.report import with_reasons
 from polylearn.datasets.table import Table, listed
-from polylearn.study._columns import leaks
+from polylearn.study._columns import leaks, names
 from polylearn.study._columns.inputs import MISSING, Inputs, category_key
 from polylearn.study._columns.repeats import FEWEST_GROUPS, MOSTLY, repeats
 from polylearn.study._columns.request import Request
-from polylearn.study._columns.screening import Remarks, missing_codes, screen
+from polylearn.study._columns.screening import FEWEST_SOURCES, Remarks, missing_codes, screen
 from polylearn.study._columns.series import Clock, find_clock
 from polylearn.study._columns.source import Column, Source
 from polylearn.study._columns.wording import counted
@@ -69,11 +69,12 @@ class Dataset:
         """What a study prints."""
         remarks, count = self.remarks, self.groups.max() + 1
         is_repeated = count < MOSTLY * len(self.y) and not (self.groups_given or self.clock)
+        why = f"by {remarks.specimen}" if remarks.specimen else "as some rows repeat others"
         facts = {
             "inputs": listed(self.inputs.columns),
             "left out": listed([f"{name} ({why})" for name, why in remarks.left_out.items()]),
             "dropped": listed([f"{len(rows):,} {why}" for why, rows in remarks.dropped.items()]),
-            "groups": f"{count:,}, as some rows repeat others" if is_repeated else "",
+            "groups": f"{count:,}, {why}" if is_repeated else "",
             "notes": "; ".join(f"{c}: {', '.join(notes)}" for c, notes in remarks.notes.items()),
             "check": " ".join(remarks.to_check()),
         }
@@ -90,7 +91,8 @@ def read(request: Request, name: str) -> Dataset:
     data = _as_numbers(request, name)
     data = _with_time(data, request) if request.may_be_series else data
     data = _usable_rows(data, request)
-    data = data if data.clock or data.groups_given else _with_repeats_together(data)
+    if not (data.clock or data.groups_given or len(data.y) < FEWEST_GROUPS):
+        data = _with_repeats_together(data, request.categories)
     _refuse_the_hopeless(data)
     return data
 
@@ -162,17 +164,22 @@ def _usable_rows(data: Dataset, request: Request) -> Dataset:
     )
 
 
-def _with_repeats_together(data: Dataset) -> Dataset:
-    if len(data.y) < FEWEST_GROUPS:
-        return data
-    groups = repeats(data.X, data.y, data.inputs.is_category)
-    # A source is worth a question only if the folds will still divide it.
-    sources = [
-        each.name
-        for each, x in zip(data.inputs.each, data.X.T, strict=True)
-        if each.name in data.remarks.sources and len(set(zip(x, groups, strict=True))) > len(set(x))
+def _with_repeats_together(data: Dataset, categories: list[str]) -> Dataset:
+    """Group by the coarsest plot, sample or patient, or else by what the numbers show."""
+    table = data.as_table()
+    labels = {n: np.unique(table[n], return_inverse=True)[1] for n in data.remarks.sources}
+    specimens = [
+        name
+        for name, x in labels.items()
+        if names.names_a_specimen(name) and name not in categories and x.max() + 1 >= FEWEST_SOURCES
     ]
-    return replace(data, groups=groups, remarks=replace(data.remarks, sources=sources))
+    specimen = min(specimens, key=lambda name: labels[name].max(), default="")
+    groups = labels[specimen] if specimen else repeats(data.X, data.y, data.inputs.is_category)
+    # Another source is worth a question only if the folds will still divide it.
+    divided = [n for n, x in labels.items() if len(set(zip(x, groups, strict=True))) > x.max() + 1]
+    sources = [specimen, *divided] if specimen else divided
+    remarks = replace(data.remarks, sources=sources, specimen=specimen)
+    return replace(data, groups=groups, remarks=remarks)
 
 
 def without_leaks(data: Dataset, rows: Indices, named: list[str]) -> Dataset:

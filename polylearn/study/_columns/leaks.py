@@ -5,7 +5,7 @@ import numpy as np
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.study._columns import names
 from polylearn.study._columns.inputs import Input
-from polylearn.study._columns.repeats import share_left_within
+from polylearn.study._columns.repeats import ranked, share_left_within
 
 FEWEST_VALUES = 10  # with fewer, agreement may be chance
 IN_STEP = 0.97  # rank correlation
@@ -15,6 +15,7 @@ EXACT = 1e-7  # of a column's range
 # The search for parts of the target stays quick, and has too many rows to each to fit noise.
 MOST_PARTS, ROWS_TO_A_PART, MOST_ROWS = 12, 5, 2000
 OF_A_STEP = 0.8  # rounding moves a value by half a step, and a fitted line is a little off too
+SLIPS = 0.02  # of the rows, in which a total may have been added up wrongly
 MOSTLY = 0.8  # of the rows, which a part must have a value in
 
 
@@ -75,10 +76,15 @@ def _parts(X: Matrix, y: Vector) -> list[int]:
             taken.append(j)
             rest = rest - np.outer(rest[:, j], rest[:, j] @ rest) / lengths[j] ** 2
 
-    def share_left(columns: list[int]) -> float:
-        residuals = y - X[:, columns] @ np.linalg.lstsq(X[:, columns], y)[0]
-        return max(float(residuals @ residuals) * len(y) / (len(y) - len(columns) - 1), EXACT**2)
+    def misses(columns: list[int]) -> Vector:
+        return np.asarray(np.abs(y - X[:, columns] @ np.linalg.lstsq(X[:, columns], y)[0]))
 
+    def share_left(columns: list[int]) -> float:
+        variance = np.sum(misses(columns) ** 2) / (len(y) - len(columns) - 1)
+        return max(float(variance / (y.var() or 1)), EXACT**2)
+
+    is_sound = misses(taken) <= np.quantile(misses(taken), 1 - SLIPS)
+    X, y = (each[is_sound] - each[is_sound].mean(axis=0) for each in (X, y))
     if (share := share_left(taken)) > ALL_BUT_EXACT:
         return []
     return [j for j in taken if share_left([k for k in taken if k != j]) > 2 * share]
@@ -101,10 +107,6 @@ def _rounds_to(x: Vector, y: Vector, log: bool) -> bool:
 
 def _rank_agreement(x: Vector, y: Vector) -> float:
     """The size of Spearman's correlation, or 0 if there are too few values to judge by."""
-    ranks = []
-    for values in (x, y):
-        _, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-        if len(counts) < FEWEST_VALUES:
-            return 0.0
-        ranks.append((np.cumsum(counts) - counts / 2)[level])
-    return float(abs(np.corrcoef(ranks[0], ranks[1])[0, 1]))
+    if min(len(np.unique(x)), len(np.unique(y))) < FEWEST_VALUES:
+        return 0.0
+    return float(abs(np.corrcoef(ranked(x), ranked(y))[0, 1]))

@@ -6,6 +6,7 @@ from polylearn.datasets.reader.identifiers import (
     EITHER,
     NUMBERING,
     PERIODS,
+    PERSON,
     TIME,
     YEAR,
     word_set,
@@ -22,6 +23,11 @@ SHORTEST_INSIDE = 4  # letters: "age" is in "wage" and "storage" by chance
 def may_name_a_source(name: str) -> bool:
     said = set(words(name))
     return bool(said & SOURCE) and said <= SOURCE | NUMBERING | EITHER
+
+
+def names_a_specimen(name: str) -> bool:
+    """Whether it stands for others of its kind, as a plot or a patient does and a shop may not."""
+    return bool(set(words(name)) & (SOURCE | PERSON))
 
 
 def tells_time(name: str) -> bool:

@@ -45,6 +45,7 @@ class Remarks:
     questions: dict[str, str] = field(default_factory=dict)
     suspects: dict[str, str] = field(default_factory=dict)  # inputs that may be leaks, and why
     sources: list[str] = field(default_factory=list)  # inputs that say who or what a row is about
+    specimen: str = ""  # the one of those that makes the groups
 
     def note(self, column: str, text: str) -> None:
         self.notes.setdefault(column, []).append(text)
@@ -55,6 +56,9 @@ class Remarks:
         said += [
             f"Several rows share each “{name}”. If you will predict for new ones, name it as the "
             "groups."
+            if name != self.specimen
+            else f"The score is for a new “{name}”. If you will predict only for these same ones, "
+            "name it among the categories."
             for name in self.sources
         ]
         if self.suspects:

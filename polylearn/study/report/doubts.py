@@ -31,7 +31,8 @@ def other_scores(method: Method) -> Iterator[str]:
                 "target, or will not be known when you predict, the first score is false."
             )
     for each, values in zip(data.inputs.each, data.X.T, strict=True):
-        if each.name in data.remarks.sources and len(set(values)) >= FEWEST_GROUPS:
+        is_divided = each.name in data.remarks.sources and each.name != data.remarks.specimen
+        if is_divided and len(set(values)) >= FEWEST_GROUPS:
             plan = Plan(np.unique(values, return_inverse=True)[1], method.plan.seed)
             without, by = _without(method, [each.column], plan)
             yield (

@@ -27,10 +27,10 @@ def repeats(X: Matrix, y: Vector, is_category: Flags) -> Indices:
     """A group for each row, which it shares with other measurements of it, or else with copies."""
     X = np.nan_to_num(X, nan=np.inf)
     values = [np.unique(x[np.isfinite(x)]) for x in X.T]
-    measured = [j for j in np.flatnonzero(~is_category) if len(values[j]) >= MEASURED]
+    measured = [j for j in np.flatnonzero(~is_category).tolist() if len(values[j]) >= MEASURED]
     if len(measured) > 1 or any(len(values[j]) >= MEASURED_ALONE for j in measured):
         # One number in common, such as a day, is too little. Then every input must agree.
-        measured = measured if len(measured) > 1 else list(np.arange(X.shape[1]))
+        measured = measured if len(measured) > 1 else list(range(X.shape[1]))
         same = as_labels(X[:, measured], len(y), "rows")
         sizes, by_chance = np.bincount(same), _by_chance([values[j] for j in measured], len(y))
         is_repeated = len(sizes) < REPEATED * by_chance and sizes.max() <= len(y) / FEWEST_GROUPS

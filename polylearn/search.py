@@ -13,7 +13,7 @@ from polylearn._support.checks import checked_grid
 from polylearn._support.errors import DivergenceError, one_warning, trying
 from polylearn._support.estimator import Grid, copy_of, fit_copy
 from polylearn._support.pairs import Folds
-from polylearn._support.printing import lined_up, listed, shown
+from polylearn._support.printing import as_typed, lined_up, shown
 from polylearn._support.progress import progress
 from polylearn.cross_validation import cross_validate, rows_and_folds, standard_error
 
@@ -134,10 +134,10 @@ class GridSearch:
         lines = [
             f"Grid search: the best {len(table) - 1} of {self.mse.size:,} candidates",
             *lined_up(table),
-            f"Best: {listed(self.best_params)}",
+            f"Best: {as_typed(self.best_params)}",
         ]
         if any(name.split("__")[-1] in SIMPLER for name in self.grid):
-            lines.append(f"Simplest within one standard error: {listed(self.simplest_params)}")
+            lines.append(f"Simplest within one standard error: {as_typed(self.simplest_params)}")
         if diverged := np.isinf(self.mse).sum():
             lines.append(f"Diverged: {diverged} of the candidates")
         lines += [

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from polylearn._support.printing import listed
+from polylearn._support.printing import as_typed
 
 _INNER_MODULES = ("polylearn.", "contextlib")
 
@@ -38,7 +38,7 @@ _candidate: ContextVar[dict[str, Any] | None] = ContextVar("candidate", default=
 def warn(message: str) -> None:
     """Warn, pointing at the caller's line rather than at the library's."""
     if (gathered := _gathered.get()) is not None:
-        gathered.setdefault(listed(_candidate.get() or {}), message)
+        gathered.setdefault(as_typed(_candidate.get() or {}), message)
         return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(_INNER_MODULES):

@@ -3,13 +3,11 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
-from textwrap import fill
 
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
-
-MOST_LISTED = 20
+from polylearn._support.printing import counted, fact_sheet, listed, on_lines, with_reasons
 
 
 def find_column(name: str, names: Sequence[str]) -> int:
@@ -59,38 +57,21 @@ class Table:
         return (self.X[:, position] if position < len(self.feature_names) else self.y).copy()
 
     def __repr__(self) -> str:
+        dropped = counted(len(self.dropped_rows), "incomplete row")
         facts = {
             "target": self.with_unit(self.target_name),
             "features": listed([self.with_unit(name) for name in self.feature_names]),
             "groups": "" if self.groups is None else f"{len(set(self.groups)):,}",
-            "left out": listed([f"{name} ({why})" for name, why in self.left_out.items()]),
-            "dropped": self._dropped(),
+            "left out": with_reasons(self.left_out),
+            "dropped": f"{dropped}, on {on_lines(self.dropped_rows)}" if self.dropped_rows else "",
             "source": self.credit,
         }
-        lines = [
-            fill(fact, 88, initial_indent=f"  {label + ':':<10}", subsequent_indent=" " * 12)
-            for label, fact in facts.items()
-            if fact
-        ]
-        return "\n".join([f"Table of {len(self):,} rows", *lines])
+        return fact_sheet(f"Table of {len(self):,} rows", facts)
 
     def with_unit(self, name: str) -> str:
         """A column's name as an axis would show it, such as "weight (kg)"."""
         return f"{name} ({self.units[name]})" if self.units.get(name) else name
 
-    def _dropped(self) -> str:
-        count = len(self.dropped_rows)
-        if count == 0:
-            return ""
-        rows = "row, on line" if count == 1 else "rows, on lines"
-        return f"{count:,} incomplete {rows} {listed(self.dropped_rows)}"
-
 
 def _plain(name: str) -> str:
     return " ".join(name.split()).casefold()
-
-
-def listed(items: Sequence[object], most: int = MOST_LISTED) -> str:
-    """The first items, with commas between, and a count of the rest."""
-    more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more

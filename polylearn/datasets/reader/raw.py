@@ -9,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from polylearn._support.arrays import Flags, Indices
+from polylearn._support.printing import listed
 from polylearn.datasets.reader.choice import check_numbers, position_of, shown_names
 from polylearn.datasets.reader.columns import Column, read_numbers
 from polylearn.datasets.reader.grid import Grid, Row, gather, too_long
@@ -19,7 +20,6 @@ from polylearn.datasets.reader.spelling import NO_LABEL, STORED, TRUTHS
 from polylearn.datasets.reader.text import TextFile
 from polylearn.datasets.reader.totals import find_totals
 from polylearn.datasets.reader.workbook import Sheet, is_workbook, open_sheet, sheet_names
-from polylearn.datasets.table import listed
 
 _STORED = re.compile(rf"-?\d+\.\d+{STORED}%?")
 

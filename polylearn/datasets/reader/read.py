@@ -5,10 +5,11 @@ from typing import Literal
 
 import numpy as np
 
+from polylearn._support.printing import with_reasons
 from polylearn.datasets.reader.choice import check_numbers, named_features, usable_features
 from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.raw import read_columns
-from polylearn.datasets.reader.report import report, with_reasons
+from polylearn.datasets.reader.report import report
 from polylearn.datasets.reader.source import Source
 from polylearn.datasets.table import Table
 

@@ -4,27 +4,24 @@ from collections import defaultdict
 from collections.abc import Mapping
 from textwrap import fill
 
-from polylearn.datasets.table import Table, listed
+from polylearn._support.printing import counted, listed, on_lines, with_reasons
+from polylearn.datasets.table import Table
 
 
-def with_reasons(left_out: Mapping[str, str]) -> str:
-    return listed([f"{name} ({why})" for name, why in left_out.items()])
+def on_skipped(skipped: Mapping[int, str], most: int = 20) -> list[str]:
+    """A sentence for each kind of line that was not data."""
+    kinds = defaultdict(list)
+    for line, kind in sorted(skipped.items()):
+        kinds[kind].append(line)
+    return [f"Skipped {on_lines(lines, most)}: {kind}." for kind, lines in kinds.items()]
 
 
 def report(table: Table, skipped: dict[int, str]) -> None:
     """Print a line for each kind of omission, and nothing for a clean file."""
-
-    def on(lines: list[int]) -> str:
-        return f"{'lines' if len(lines) > 1 else 'line'} {listed(lines)}"
-
     notes = []
-    if count := len(table.dropped_rows):
-        rows = "rows" if count > 1 else "row"
-        notes.append(f"Dropped {count:,} incomplete {rows}: {on(table.dropped_rows)}.")
-    kinds = defaultdict(list)
-    for line, kind in sorted(skipped.items()):
-        kinds[kind].append(line)
-    notes += [f"Skipped {on(lines)}: {kind}." for kind, lines in kinds.items()]
+    if lines := table.dropped_rows:
+        notes.append(f"Dropped {counted(len(lines), 'incomplete row')}: {on_lines(lines)}.")
+    notes += on_skipped(skipped)
     if table.left_out:
         notes.append(f"Left out {with_reasons(table.left_out)}.")
     if table.dropped_rows or {"not numbers", "dates", "mostly empty"} & {*table.left_out.values()}:

@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
-from textwrap import fill
 
 import numpy as np
 
 from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn._support.inputs import as_labels
+from polylearn._support.printing import counted, fact_sheet, listed, with_reasons
 from polylearn.datasets.reader import ReadError
-from polylearn.datasets.reader.report import with_reasons
-from polylearn.datasets.table import Table, listed
+from polylearn.datasets.table import Table
 from polylearn.study._columns import leaks, names
 from polylearn.study._columns.inputs import MISSING, Inputs, category_key
 from polylearn.study._columns.repeats import FEWEST_GROUPS, MOSTLY, repeats
@@ -18,7 +17,6 @@ from polylearn.study._columns.request import Request
 from polylearn.study._columns.screening import FEWEST_SOURCES, Remarks, missing_codes, screen
 from polylearn.study._columns.series import Clock, find_clock
 from polylearn.study._columns.source import Column, Source
-from polylearn.study._columns.wording import counted
 
 
 @dataclass(frozen=True, eq=False)
@@ -72,19 +70,14 @@ class Dataset:
         why = f"by {remarks.specimen}" if remarks.specimen else "as some rows repeat others"
         facts = {
             "inputs": listed(self.inputs.columns),
-            "left out": listed([f"{name} ({why})" for name, why in remarks.left_out.items()]),
+            "left out": with_reasons(remarks.left_out),
             "dropped": listed([f"{len(rows):,} {why}" for why, rows in remarks.dropped.items()]),
             "groups": f"{count:,}, {why}" if is_repeated else "",
             "notes": "; ".join(f"{c}: {', '.join(notes)}" for c, notes in remarks.notes.items()),
             "check": " ".join(remarks.to_check()),
         }
-        lines = [
-            fill(fact, 88, initial_indent=f"  {label + ':':<10}", subsequent_indent=" " * 12)
-            for label, fact in (facts | more).items()
-            if fact
-        ]
         where = f" of {self.name}" if self.name else ""
-        return "\n".join([f"Study of {self.target} in {len(self.y):,} rows{where}", *lines])
+        return fact_sheet(f"Study of {self.target} in {len(self.y):,} rows{where}", facts | more)
 
 
 def read(request: Request, name: str) -> Dataset:

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polylearn._support.dates import DAY_FIRST, MONTH_FIRST, date_forms
+from polylearn._support.printing import counted
 from polylearn.datasets.reader.identifiers import names_a_code, names_a_source, why_a_label
 from polylearn.study._columns import names
 from polylearn.study._columns.codes import find_outliers
@@ -21,7 +22,7 @@ from polylearn.study._columns.inputs import (
     LoggedByHand,
 )
 from polylearn.study._columns.source import Column, Source
-from polylearn.study._columns.wording import counted, exactly, quoted
+from polylearn.study._columns.wording import exactly, quoted
 
 _MONTH_AND_YEAR = re.compile(r"\d\d?\.\d{4}|\d{4}\.\d\d")
 FEWEST_TO_COUNT_ROWS = 30  # a shorter run of 1, 2, 3 is as likely to be a measurement

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable
 
-from polylearn.datasets.table import listed
+from polylearn._support.printing import listed
 
 Cells = list[list[str]]  # a table, headings first
 
@@ -21,10 +21,6 @@ def placed(value: float, spread: float) -> str:
 def exactly(value: float) -> str:
     """A value as a file would have it. Four digits, which may be a year, get no comma."""
     return f"{value + 0.0:{',' if abs(value) >= 1e4 else ''}.12g}".replace("-", "−")
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def clipped(text: str, width: int) -> str:

@@ -7,12 +7,13 @@ from itertools import combinations
 import numpy as np
 
 from polylearn._support.arrays import Vector
+from polylearn._support.printing import counted, listed, on_lines
 from polylearn._support.version import VERSION
-from polylearn.datasets.table import listed
+from polylearn.datasets.reader.report import on_skipped
 from polylearn.study._columns.inputs import MISSING, Input
 from polylearn.study._columns.numbers import SKEWED, Numbers
 from polylearn.study._columns.repeats import share_left_within
-from polylearn.study._columns.wording import Cells, clipped, counted, figure, placed, quoted
+from polylearn.study._columns.wording import Cells, clipped, figure, placed, quoted
 from polylearn.study.choice import ShapeChoice
 from polylearn.study.models import Curves
 from polylearn.study.report.result import clearly_gains
@@ -144,11 +145,9 @@ def the_data(method: Method) -> list[str]:
     data, plan, remarks = method.data, method.plan, method.data.remarks
     said = [f"{len(data.y):,} rows, with {counted(len(data.inputs.columns), 'input')}."]
     for why, places in remarks.dropped.items():
-        where = "" if data.lines is None else f" ({_lines(places)})"
+        where = "" if data.lines is None else f" ({on_lines(places, 10)})"
         said.append(f"Dropped: {counted(len(places), 'row')} {why}{where}.")
-    for why in dict.fromkeys(remarks.skipped.values()):
-        lines = [line for line in sorted(remarks.skipped) if remarks.skipped[line] == why]
-        said.append(f"Skipped {_lines(lines)}: {why}.")
+    said += on_skipped(remarks.skipped, 10)
     said += [f"In the target, {note}." for note in remarks.notes.get(data.target, [])]
     if data.clock:
         said.append(
@@ -163,10 +162,6 @@ def the_data(method: Method) -> list[str]:
     else:
         said.append("Rows were taken as independent: if some share a source, name their groups.")
     return [*said, f"Made by polylearn {VERSION}, with seed {plan.seed}."]
-
-
-def _lines(places: list[int]) -> str:
-    return f"{'line' if len(places) == 1 else 'lines'} {listed(places, 10)}"
 
 
 def the_columns(method: Method) -> Cells:

@@ -41,6 +41,10 @@ def layer(module):
     return next(i for i, names in enumerate(LAYERS) if folder in names)
 
 
+def count_lines(files):
+    return sum(len(file.read_bytes().splitlines()) for file in files)
+
+
 def test_imports_run_one_way_with_no_cycle():
     # The package itself loads the upper layers' public names only when they are asked for.
     graph = {module: imported_by(module) for module in MODULES if module != "polylearn"}
@@ -52,4 +56,11 @@ def test_imports_run_one_way_with_no_cycle():
 def test_the_top_of_the_package_can_be_read_in_an_evening():
     files = list(PACKAGE.glob("*.py"))
     assert len(files) <= 18
-    assert sum(len(file.read_bytes().splitlines()) for file in files) <= 1800
+    assert count_lines(files) <= 1800
+
+
+def test_the_library_does_not_grow():
+    folders = [PACKAGE / name for name in ("_numerics", "_support", "datasets", "study")]
+    files = [*PACKAGE.glob("*.py"), *(file for each in folders for file in each.rglob("*.py"))]
+    assert count_lines(files) <= 11_400
+    assert len(list(PACKAGE.glob("study/*.py"))) <= 10

@@ -17,6 +17,7 @@ import pandas as pd
 import pytest
 from statsmodels.formula.api import ols
 
+from polylearn import LeastSquares
 from polylearn.course.cli import main
 from polylearn.explore.capstone import ModelReport, Upload, model_choice, residual_checks, upload
 from polylearn.explore.capstone.explorers import target_axis
@@ -275,3 +276,12 @@ def test_the_book_gets_a_note_in_place_of_the_widget(monkeypatch):
     Upload()._ipython_display_()
     assert set(shown[0]) == {"text/html", "text/plain"}
     assert upload.BOOK_NOTE in shown[0]["text/html"]
+
+
+def test_a_report_explains_only_what_it_shows():
+    x = np.arange(1.0, 31)
+    table = {"x": x, "y": 3 * x + np.random.default_rng(0).normal(size=30)}
+    text = said(Study(table, target="y", model=LeastSquares()))
+    assert "fitted without it (cross-validation)" in text
+    assert "inside the ranges seen" in text
+    assert "Logs are natural" not in text

@@ -25,13 +25,15 @@ def formula(method: Method) -> list[str]:
     if exact is None or np.count_nonzero(exact.values[1:]) > MOST_IN_A_FORMULA:
         return []
     shown = exact.rounded()
-    return [f"{data.target} = {shown}", _key(method)] if shown else [UNFAITHFUL]
+    return [f"{data.target} = {shown}", _key(method, str(shown))] if shown else [UNFAITHFUL]
 
 
-def _key(method: Method) -> str:
+def _key(method: Method, formula: str) -> str:
     inputs = method.data.inputs
-    said = ["It gives the predictions inside the ranges seen. Logs are natural."]
-    if inputs.is_category.any():
+    said = ["It gives the predictions inside the ranges seen."]
+    if "log(" in formula:
+        said.append("Logs are natural.")
+    if "=" in formula:
         said.append("A category's term is 1 for rows in that category, and otherwise 0.")
     if any(isinstance(each, Date) for each in inputs.each):
         said.append("A date is a number of days since 1970 began.")

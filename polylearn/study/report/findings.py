@@ -157,7 +157,10 @@ def the_data(method: Method) -> list[str]:
         if set(data.inputs.columns) - {each.column for each in data.clock.inputs}:
             said.append("The test knew the other inputs' true values, which a forecast may not.")
     elif plan.grouped:
-        kind = "" if data.groups_given else " of repeated measurements or copies"
+        why = (
+            f"by “{remarks.specimen}”" if remarks.specimen else "of repeated measurements or copies"
+        )
+        kind = "" if data.groups_given else f" {why}"
         said.append(f"The rows form {plan.count:,} groups{kind}, and no group was ever divided.")
     else:
         said.append("Rows were taken as independent: if some share a source, name their groups.")

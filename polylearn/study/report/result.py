@@ -77,8 +77,11 @@ def the_test(method: Method) -> list[str]:
     if plan.nested:
         said = [
             f"With only {plan.count} {'groups' if plan.grouped else 'rows'}, none could be spared "
-            "for a test set. Each row was predicted by a model chosen and fitted without it "
-            "(nested cross-validation), which may differ from the final choice."
+            "for a test set.",
+            "Each row was predicted by the model, fitted without it (cross-validation)."
+            if len(method.choice.recipes) == 1
+            else "Each row was predicted by a model chosen and fitted without it (nested "
+            "cross-validation), which may differ from the final choice.",
         ]
     if plan.count < FEW_GROUPS:
         said.append("With so few, a real effect can be missed, and a large gain can be luck.")

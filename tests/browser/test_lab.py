@@ -113,7 +113,8 @@ def test_an_explorer_fits_a_short_window_and_sleeps_when_the_terminal_is_closed(
             assert cell.locator(".pl-live").bounding_box()["height"] <= room
 
         [record] = tmp_path.glob(".RUNTIME/jpserver-*.json")
-        os.kill(json.loads(record.read_bytes())["pid"], signal.SIGHUP)
+        # A closing terminal sends SIGHUP, but the server ignores that if the tests were told to.
+        os.kill(json.loads(record.read_bytes())["pid"], signal.SIGKILL)
         expect(cell.locator(".pl-asleep")).to_be_visible()
         expect(cell.locator(".pl-asleep")).to_contain_text("Restart Kernel and Run All")
         expect(cell.locator(".pl-live")).to_have_css("opacity", "0.45")

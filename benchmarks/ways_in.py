@@ -13,7 +13,7 @@ from tests.browser import driver
 from tests.browser.test_upload import upload
 from tests.course.lessons import ROOT
 
-LESSON, PATIENCE = "11-messy-tables", 120_000
+LESSON, PATIENCE = "10-capstone", 120_000
 LIBRARY = (
     "import polylearn as pl; pl.ModelReport(pl.Study({0!r}, target='price')).save({0!r} + '.html')"
 )

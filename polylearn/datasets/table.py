@@ -60,7 +60,7 @@ class Table:
         dropped = counted(len(self.dropped_rows), "incomplete row")
         facts = {
             "target": self.with_unit(self.target_name),
-            "features": listed([self.with_unit(name) for name in self.feature_names]),
+            "inputs": listed([self.with_unit(name) for name in self.feature_names]),
             "groups": "" if self.groups is None else f"{len(set(self.groups)):,}",
             "left out": with_reasons(self.left_out),
             "dropped": f"{dropped}, on {on_lines(self.dropped_rows)}" if self.dropped_rows else "",

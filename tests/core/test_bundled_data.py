@@ -25,7 +25,7 @@ def test_a_table_says_what_it_dropped_and_left_out():
     assert repr(table).splitlines() == [
         "Table of 2 rows",
         "  target:   y",
-        "  features: <b>a</b>",
+        "  inputs:   <b>a</b>",
         "  left out: id (text)",
         "  dropped:  2 incomplete rows, on lines 3, 7",
     ]

@@ -102,15 +102,15 @@ def test_dear_homes_are_let_down_on_other_splits_and_the_log_overshoots(lesson):
     assert logged[1] < 0.88 and logged[2] > 0.9
 
 
-def intervals(squares, resamples=200):
-    """The 90% bootstrap interval for the mean of each row of ``squares``, by random weights."""
+def intervals(squares, resamples=200, tail=5):
+    """The bootstrap interval for the mean of each row of ``squares``, by random weights."""
     size = squares.shape[1]
     weights = np.random.default_rng(0).multinomial(size, [1 / size] * size, resamples) / size
-    return np.percentile(squares @ weights.T, [5, 95], axis=1)
+    return np.percentile(squares @ weights.T, [tail, 100 - tail], axis=1)
 
 
-def coverage(squares, truth):
-    low, high = intervals(squares, 1000)
+def coverage(squares, truth, tail=5):
+    low, high = intervals(squares, 1000, tail)
     return np.mean((low <= truth) & (truth <= high))
 
 
@@ -150,6 +150,8 @@ def test_only_resampling_countries_comes_near_the_promise(lesson):
     draws = squares[np.random.default_rng(0).integers(142, size=(1000, 28))]
     assert coverage(draws.reshape(1000, -1), squares.mean()) == pytest.approx(0.5, abs=0.05)
     assert coverage(draws.mean(axis=2), squares.mean()) == pytest.approx(0.85, abs=0.025)
+    # The project quotes this for a 98% interval.
+    assert coverage(draws.mean(axis=2), squares.mean(), tail=1) == pytest.approx(0.93, abs=0.02)
 
 
 def test_pairing_settles_what_overlapping_intervals_do_not(lesson):

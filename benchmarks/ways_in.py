@@ -35,7 +35,7 @@ def by_form(form, pick):
     form.get_by_label("Target").select_option(label="price")
     form.get_by_role("button", name="Choose a model").click()
     form.get_by_role("button", name="Test and report").click()
-    form.locator(".pl-report").wait_for()
+    form.locator(".pl-report").first.wait_for()
     return perf_counter() - start
 
 

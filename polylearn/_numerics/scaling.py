@@ -8,6 +8,8 @@ import numpy as np
 from polylearn._numerics.distinct import ROUNDING
 from polylearn._support.arrays import Flags, Matrix, Term, Vector, blocks
 
+NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they are not centred
+
 
 class Basis(Protocol):
     """A polynomial's terms, as ``polylearn.terms.Terms`` describes them."""
@@ -53,10 +55,17 @@ class Scaling:
     def predict(self, X: Matrix, weights: Matrix) -> Matrix:
         """Predictions from one vector of weights, or from each row of a table of them."""
         slopes = weights / self.term_scale
+        parts = blocks(len(X), len(self.term_scale))
+        if len(parts) > 1 and self.basis.degree == 1 and self._near_zero():
+            # One product is twice as quick, and importance predicts hundreds of times.
+            return np.asarray(slopes @ X.T + (self.y_centre - slopes @ self.term_centre[:, None]))
         predicted = np.empty((*weights.shape[:-1], len(X)))
-        for part in blocks(len(X), len(self.term_scale)):
+        for part in parts:
             predicted[..., part] = slopes @ self.centred_terms(X[part]).T + self.y_centre
         return predicted
+
+    def _near_zero(self) -> bool:
+        return bool((np.abs(self.term_centre) < NEAR_ZERO * self.term_scale).all())
 
 
 class Fit(NamedTuple):

@@ -13,7 +13,6 @@ Start with ``study``, which reads, splits, chooses and tests. It leans on these:
 Then ``report`` puts the findings in words.
 """
 
-from polylearn.study._columns.source import logged
 from polylearn.study.study import Study
 
-__all__ = ["Study", "logged"]
+__all__ = ["Study"]

@@ -7,7 +7,8 @@ import pytest
 
 import polylearn as pl
 from polylearn._support.dates import date_forms, read_dates, written
-from polylearn.study import Study, logged
+from polylearn.explore.capstone import logged
+from polylearn.study import Study
 from tests.study.tables import LISTINGS, MONTHLY, as_file, houses, noisy, normal, said
 
 pytestmark = pytest.mark.filterwarnings("error")

@@ -91,7 +91,7 @@ class Source:
     skipped: Mapping[int, str] = field(default_factory=dict)
     is_short: Flags | bool = False
     dropped: list[int] = field(default_factory=list)  # the lines that read_table found incomplete
-    logs: Mapping[str, str] = field(default_factory=dict)  # as in LoggedTable
+    logs: Mapping[str, str] = field(default_factory=dict)  # for each log(name) made by hand
 
     def __len__(self) -> int:
         return len(self.columns[0].numbers)
@@ -119,26 +119,6 @@ class Source:
 
     def place(self, row: int) -> str:
         return f"row {row} (counting from 0)" if self.lines is None else f"line {self.lines[row]}"
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class LoggedTable(Table):
-    """A table that remembers, for each input named log(name), the name."""
-
-    logs: Mapping[str, str] = field(default_factory=dict)
-
-
-def logged(table: Table, name: str) -> Table:
-    """A copy of the table with one input replaced by its natural logarithm."""
-    position = find_column(name, table.feature_names)
-    X, names = table.X.copy(), list(table.feature_names)
-    if (lowest := X[:, position].min()) <= 0:
-        raise ValueError(f"Only positive numbers have a logarithm, and {name!r} has {lowest:g}.")
-    X[:, position] = np.log(X[:, position])
-    name, names[position] = names[position], f"log({names[position]})"
-    logs = {**getattr(table, "logs", {}), names[position]: name}
-    changed: dict[str, Any] = {"X": X, "feature_names": names, "logs": logs}
-    return LoggedTable(**vars(table) | changed)
 
 
 def is_file(data: Data) -> bool:
@@ -172,7 +152,7 @@ def open_source(data: Data, target: Any = None, **reading: Any) -> Source:
         return Source(columns, has_names=has_names)
     for column in columns:
         column.units = (data.units[column.name],) if data.units.get(column.name) else ()
-    logs = data.logs if isinstance(data, LoggedTable) else {}
+    logs = getattr(data, "logs", {})
     return Source(columns, left_out=data.left_out, dropped=data.dropped_rows, logs=logs)
 
 

@@ -64,6 +64,15 @@ def test_python_comes_from_the_books_folder_on_the_first_run_and_can_be_tried_ag
     assert tab.download(f"{PRINTS} a[download='out.txt']").read_bytes() == "é".encode()
 
 
+def test_a_damaged_download_is_reported_once_however_late_the_worker_ends(tab, lesson):
+    tab.page.add_init_script("Worker.prototype.terminate = () => {}")
+    tab.page.context.route("**/*stdlib.zip", lambda route: route.fulfill(body="Sign in"))
+    tab.open(lesson)
+    tab.run(PRINTS, "6 * 7")
+    assert "arrived damaged" in tab.text(f"{PRINTS} .pl-status")
+    tab.page.wait_for_timeout(2000)  # for an uncaught error, which the fixture would report
+
+
 def test_stopping_says_when_the_loop_was_in_a_cell_above(tab, lesson):
     tab.open(lesson)
     tab.write(PICTURE, "table = 1\nwhile True: pass")

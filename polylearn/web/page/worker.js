@@ -32,7 +32,9 @@ async function load({ runtime, sizes, packages, lessonFiles, environment }) {
 async function startPyodide(runtime, downloads, environment) {
   const script = name => import(`./${runtime}/${name}`);
   const [{ loadPyodide }, { default: createPyodideModule }] = await Promise.all([script("pyodide.js"), script("pyodide.asm.js")]);
-  // Pyodide would fetch its files with no progress, hang if one failed, and need the host to know their types.
+  // Pyodide would fetch its files with no progress, need the host to know their types, and leave a
+  // failure uncaught. So it starts only once they have all arrived, and is handed them.
+  await Promise.all(Object.keys(downloads).filter(name => name.startsWith(`${runtime}/`)).map(name => downloads[name]));
   self.fetch = async url => {
     const blob = await downloads[`${runtime}/${String(url).split("/").at(-1)}`];
     return new Response(blob, { headers: { "Content-Type": "application/wasm" } });

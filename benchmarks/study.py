@@ -31,8 +31,7 @@ from benchmarks.measure import (
 )
 from polylearn import rmse
 from polylearn.study import Study
-from polylearn.study._columns.numbers import POSITIVE, Log
-from polylearn.study.fits import HEADROOM_OF_CURVES, HEADROOM_OF_LINES, UNCHECKED
+from polylearn.study._columns.numbers import Log
 from polylearn.study.report import Report
 from polylearn.study.study import method_of
 from polylearn.study.terms import Terms
@@ -220,17 +219,16 @@ class OneRecipe(RegressorMixin, BaseEstimator):
         self.used_ = self.terms_.of(shape)
         Z, target = self.terms_(X)[:, self.used_], self.log_(y) if self.recipe.log_target else y
         self.ridge_ = (Ridge(self.recipe.lam) if shape.degree else DummyRegressor()).fit(Z, target)
-        room = HEADROOM_OF_CURVES if shape.degree > 1 else HEADROOM_OF_LINES
-        self.room_ = UNCHECKED if self.recipe.log_inputs == POSITIVE else room
+        self.lift_ = 0
         if self.recipe.log_target:
-            undone = self.log_.undo(self.ridge_.predict(Z), self.room_)
-            self.stretch_ = np.mean(y + self.log_.shift) / undone.mean()
+            typical = self.predict(X).mean()
+            self.lift_ = np.log((y.mean() + self.log_.shift) / (typical + self.log_.shift))
         return self
 
     def predict(self, X):
-        fitted = self.ridge_.predict(self.terms_(X)[:, self.used_])
+        fitted = self.ridge_.predict(self.terms_(X)[:, self.used_]) + self.lift_
         if self.recipe.log_target:
-            fitted = self.log_.undo(fitted, self.room_) * self.stretch_ - self.log_.shift
+            fitted = self.log_.undo(fitted, self.recipe.headroom)
         return np.maximum(fitted, 0)
 
 

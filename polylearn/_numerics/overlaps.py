@@ -13,14 +13,14 @@ STRIPS, NARROWEST_STRIP = 8, 12
 
 
 class Overlaps:
-    """Z has had its means, the ``centre``, taken off.
+    """Those of the features Z, once their means, the ``centre``, are taken off.
 
     ``sparse`` pairs some features with the only rows in which they were not 0. Skipping the other
     rows matters most in the book's page, where NumPy multiplies matrices in plain loops.
     """
 
-    def __init__(self, Z: Matrix, centre: Vector, sparse: list[tuple[list[int], Flags]]) -> None:
-        self.Z, self._centre, self._sparse = Z, centre, sparse
+    def __init__(self, Z: Matrix, sparse: list[tuple[list[int], Flags]]) -> None:
+        self.Z, self.centre, self._sparse = Z, Z.mean(axis=0), sparse
         self._axes: dict[bytes, tuple[Matrix, Vector]] = {}
 
     @cached_property
@@ -37,15 +37,17 @@ class Overlaps:
                 width = max(len(features) // STRIPS, NARROWEST_STRIP)
                 for start in range(first, end, width):
                     strip = slice(start, min(start + width, end))
-                    # Centring one side is enough, so the other can have its zeros back.
-                    plain = part[strip] + self._centre[order[strip], None]
-                    lower[strip, : strip.stop] += plain @ part[: strip.stop].T
-        back = np.argsort(order)
-        return np.where(np.tri(count, dtype=bool), lower, lower.T)[back][:, back]
+                    lower[strip, : strip.stop] += part[strip] @ part[: strip.stop].T
+        whole, back = np.where(np.tri(count, dtype=bool), lower, lower.T), np.argsort(order)
+        return np.asarray(whole[back][:, back] - len(self.Z) * np.outer(self.centre, self.centre))
+
+    def pulls(self, y: Vector) -> Vector:
+        """Zᵀy."""
+        return np.asarray((y - y.mean()) @ self.Z)
 
     def condensed(self, used: Indices, y: Vector) -> tuple[Matrix, Vector]:
         """A square Z and a short y with the same sums of products, and so the same weights."""
-        square, pulls = self.matrix[np.ix_(used, used)], (y @ self.Z)[used]
+        square, pulls = self.matrix[np.ix_(used, used)], self.pulls(y)[used]
         # A category's indicators add up to 1, which the factorisation would not survive.
         square += ROUNDING * (square.trace() + len(y)) * np.eye(len(used))
         R = cholesky(np.block([[square, pulls[:, None]], [pulls, 2 * y @ y + 1]]))
@@ -60,11 +62,9 @@ class Overlaps:
         return weights
 
     def _principal_axes(self, used: Indices) -> tuple[Matrix, Vector]:
-        if self.Z.shape[1] <= len(self.Z):
+        if len(used) <= len(self.Z):
             return _strong_axes(self.matrix[np.ix_(used, used)])
-        Z = self.Z[:, used]
-        if len(used) <= len(Z):
-            return _strong_axes(Z.T @ Z)
+        Z = self.Z[:, used] - self.centre[used]
         axes, strengths = _strong_axes(Z @ Z.T)  # the smaller matrix has the same strengths
         return Z.T @ axes / np.sqrt(strengths), strengths
 

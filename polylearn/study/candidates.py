@@ -20,6 +20,7 @@ FEWEST_ROWS_FOR_RICH_SHAPES = 100
 LASSO_NUMBERS, LASSO_ROWS_EACH, LASSO_ROWS = 8, 5, 500
 WIDE = 1.2  # the highest target over the lowest. Within less, a log is nearly a straight line.
 NO_PENALTY = 1e-7  # or as good as none
+HEADROOM_OF_CURVES, HEADROOM_OF_LINES = 2, 10  # times the highest target
 
 
 @dataclass(frozen=True)
@@ -63,6 +64,13 @@ class Recipe:
         """What is logged, in words."""
         target = f"(the target + {exactly(self.shift)})" if self.shift else "the target"
         return " and ".join(filter(None, [self.log_inputs, target if self.log_target else ""]))
+
+    @property
+    def headroom(self) -> float | None:
+        """How far an undone log may grow unchecked, so that one wild input cannot explode."""
+        if self.log_inputs == POSITIVE:  # a power law needs no check, as its inputs are logged too
+            return None
+        return HEADROOM_OF_CURVES if self.shape.degree > 1 else HEADROOM_OF_LINES
 
     def __str__(self) -> str:
         if self.shape == MEAN:

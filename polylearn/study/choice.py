@@ -1,7 +1,7 @@
 """The choice among candidates, by cross-validation on the same folds."""
 
-from collections.abc import Callable, Sequence
-from functools import cached_property, partial
+from collections.abc import Iterator, Sequence
+from functools import cached_property
 from itertools import groupby
 from typing import Any
 
@@ -14,7 +14,7 @@ from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import POSITIVE
 from polylearn.study.candidates import LINES, MEAN, Recipe, Shape
-from polylearn.study.fits import Fits
+from polylearn.study.fits import Fit, fit_together
 from polylearn.study.plan import Plan, Predictor, standard_error
 
 EXACT = 1e-10  # errors below this share of the target's variance are rounding, and count as ties
@@ -30,38 +30,29 @@ class Choice:
     """The cross-validated ``mse`` of each of the ``recipes``, and its ``standard_error``."""
 
     def __init__(self, recipes: Sequence[Any], data: Dataset, plan: Plan, rows: Indices) -> None:
-        self.recipes, families = list(recipes), self._families(recipes)
-        self._places = [(f, k) for f, family in enumerate(families) for k in range(len(family))]
-        self.folds = folds = plan.folds(rows)
+        self.recipes, self.folds = list(recipes), (folds := plan.folds(rows))
         self._groups = plan.groups[np.concatenate([fold.held_out for fold in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
-        self._fitted: list[list[Callable[[Matrix], Matrix]]] = []  # by fold, then by family
+        self._fitted: list[Any] = []  # fold after fold
         self._squares: list[Matrix] = []  # by fold, if the table is small
         sse = []
         for training, held_out in progress(folds, "Comparing models"):
-            X, y = data.X[training], data.y[training]
-            self._fitted.append([self._fit(family, data.inputs, X, y).at for family in families])
-            sse.append(self._score(data.X[held_out], data.y[held_out]))
+            X, y = data.X[held_out], data.y[held_out]
+            predicted = self._predictions(data.inputs, data.X[training], data.y[training], X)
+            squares = [(y[:, None] - each) ** 2 for each in predicted]
+            self._squares += [np.hstack(squares)] if self._is_small else []
+            sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
         sizes = np.array([len(fold.held_out) for fold in folds])
         fold_mse = np.array(sse) / sizes[:, None]
         rounding = EXACT * data.y[folds[-1].training].var()
         self.mse = np.maximum(np.average(fold_mse, axis=0, weights=sizes), rounding)
         self.standard_error = error_of_folds(fold_mse.var(axis=0, ddof=1), len(folds))
 
-    def _families(self, recipes: Sequence[Any]) -> list[list[Any]]:
-        """Those that can be fitted together. Each of a user's models stands alone."""
-        return [[each] for each in recipes]
-
-    def _fit(self, family: list[Any], inputs: Inputs, X: Matrix, y: Vector) -> Any:
-        """A fitted family, whose ``at`` predicts a column for each member."""
-        return family[0].learn(inputs, X, y)
-
-    def _score(self, X: Matrix, y: Vector) -> Vector:
-        """Each recipe's SSE on the fold that the latest fits were made without."""
-        squares = [(y[:, None] - each(X).reshape(len(X), -1)) ** 2 for each in self._fitted[-1]]
-        if self._is_small:
-            self._squares.append(np.hstack(squares))
-        return np.concatenate([each.sum(axis=0) for each in squares])
+    def _predictions(self, inputs: Inputs, X: Matrix, y: Vector, new: Matrix) -> Iterator[Matrix]:
+        """Fit each recipe to X and y, and give a column of its predictions for the new rows."""
+        for each in self.recipes:
+            self._fitted.append(each.learn(inputs, X, y))
+            yield self._fitted[-1].at(new)[:, None]
 
     @property
     def best(self) -> Any:
@@ -73,22 +64,23 @@ class Choice:
 
     def models_of(self, recipe: Any) -> list[Predictor]:
         """The recipe as it was fitted without each fold."""
-        family, column = self._places[self.recipes.index(recipe)]
-        return [partial(_one_column, fitted[family], column) for fitted in self._fitted]
-
-
-def _one_column(predict: Callable[[Matrix], Matrix], column: int, X: Matrix) -> Vector:
-    return predict(X).reshape(len(X), -1)[:, column]
+        return [each.at for each in self._fitted[self.recipes.index(recipe) :: len(self.recipes)]]
 
 
 class ShapeChoice(Choice):
-    """A choice among the study's own candidates."""
+    """A choice among the study's own candidates, many of which can be fitted together."""
 
-    def _families(self, recipes: Sequence[Recipe]) -> list[list[Recipe]]:
-        return [list(same) for _, same in groupby(recipes, lambda recipe: recipe.log_inputs)]
+    _fitted: list[Fit]
 
-    def _fit(self, family: list[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> Fits:
-        return Fits(family, inputs, X, y)
+    def _predictions(self, inputs: Inputs, X: Matrix, y: Vector, new: Matrix) -> Iterator[Matrix]:
+        for _, same_logs in groupby(self.recipes, lambda recipe: recipe.log_inputs):
+            fits = fit_together(list(same_logs), inputs, X, y)
+            self._fitted += fits
+            Z = fits[0].terms(new)
+            yield from (fit.predict(Z, new) for fit in fits)
+
+    def models_of(self, recipe: Recipe) -> list[Predictor]:
+        return [fit.only(recipe).at for fit in self._fitted if recipe in fit.recipes]
 
     @cached_property
     def best(self) -> Recipe:

@@ -1,88 +1,88 @@
 """Fit many recipes to the same rows. They share one table of features, and its overlaps."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import groupby
 
 import numpy as np
 
 from polylearn._numerics.overlaps import Overlaps
-from polylearn._support.arrays import Indices, Matrix, Vector
+from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn.lasso import Lasso
 from polylearn.path import coefficient_path
 from polylearn.ridge import ridge_weights
 from polylearn.study._columns.inputs import Inputs
-from polylearn.study._columns.numbers import POSITIVE, Log
-from polylearn.study.candidates import MEAN, Recipe, Shape
+from polylearn.study._columns.numbers import Log
+from polylearn.study.candidates import MEAN, Recipe
 from polylearn.study.terms import Terms
 
 ROWS_FOR_A_MEAN = 10_000
 ROUNDS = 4  # of turns between the features and the crowded columns, after which little moves
-# How far past the highest target an undone log may grow unchecked, so that one wild input cannot
-# explode. A power law needs no check, as its inputs are logged too.
-HEADROOM_OF_CURVES, HEADROOM_OF_LINES, UNCHECKED = 2, 10, 1e30
 
 
 @dataclass(eq=False)
 class Fit:
-    """One shape fitted to the target or its log: a column of ``weights`` for each λ."""
+    """Fitted ``recipes`` that differ only in λ. Each has an intercept and a column of weights."""
 
-    intercept: float
-    used: Indices  # which of the features
+    recipes: list[Recipe]
+    terms: Terms
+    used: Indices  # which of the terms
+    intercept: Vector
     weights: Matrix
     offsets: dict[int, Vector]  # for each crowded column, what each of its categories adds
-    log: Log | None
-    headroom: float
-    stretch: Vector | float = 1.0
+    log: Log | None  # of the target
+    limits: tuple[float, float]
 
     def predict(self, Z: Matrix, X: Matrix, freely: bool = False) -> Matrix:
+        """A column for each recipe, given the rows' terms. ``freely`` lets growth go unchecked."""
         features = Z if len(self.used) == Z.shape[1] else Z[:, self.used]
         fitted: Matrix = features @ self.weights + self.intercept
         for column, offsets in self.offsets.items():
             # An unseen category is -1 or past the end, and either way takes the last offset, 0.
             fitted += offsets[np.minimum(X[:, column].astype(np.intp), len(offsets) - 1), None]
-        if self.log is None:
-            return fitted
-        undone = self.log.undo(fitted, UNCHECKED if freely else self.headroom)
-        return np.asarray(undone * self.stretch - self.log.shift)
+        if self.log:
+            fitted = self.log.undo(fitted, None if freely else self.recipes[0].headroom)
+        return fitted.clip(*self.limits)
+
+    def at(self, X: Matrix, freely: bool = False) -> Vector:
+        """The first recipe's predictions."""
+        pieces = [X[rows] for rows in blocks(len(X), len(self.terms.listed), at_least=4096)]
+        return np.concatenate([self.predict(self.terms(x, freely), x, freely) for x in pieces])[
+            :, 0
+        ]
+
+    def only(self, recipe: Recipe) -> "Fit":
+        k = [self.recipes.index(recipe)]
+        return replace(
+            self, recipes=[recipe], intercept=self.intercept[k], weights=self.weights[:, k]
+        )
 
 
-class Fits:
-    """The ``recipes``, which must log the same inputs, fitted to X and y."""
+def fit_together(recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> list[Fit]:
+    """The recipes, which must log the same inputs, fitted to X and y."""
+    X, log, ends = np.asfortranarray(X), Log(y), limits(y)
+    terms = Terms(inputs, X, y, [recipe.shape for recipe in recipes], recipes[0].log_inputs)
+    overlaps = Overlaps(terms(X), terms.sparse(X))
+    sample = slice(None, None, 1 + len(y) // ROWS_FOR_A_MEAN)
+    sampled = np.asfortranarray(overlaps.Z[sample]), X[sample]
+    targets = {each: log(y) if each else y for each in {r.log_target for r in recipes}}
+    pulls = {each: overlaps.pulls(target) for each, target in targets.items()}
 
-    def __init__(self, recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> None:
-        X, logs = np.asfortranarray(X), recipes[0].log_inputs
-        self.terms = Terms(inputs, X, y, [recipe.shape for recipe in recipes], logs)
-        Z = self.terms(X)
-        self.centre, self.limits = Z.mean(axis=0), limits(y)
-        Z -= self.centre
-        overlaps, log = Overlaps(Z, self.centre, self.terms.sparse(X)), Log(y)
-        sample = slice(None, None, 1 + len(y) // ROWS_FOR_A_MEAN)
-        sampled = np.asfortranarray(Z[sample]), X[sample]
-        targets = {each: log(y) if each else y for each in {r.log_target for r in recipes}}
-        pulls = {each: (target - target.mean()) @ Z for each, target in targets.items()}
-
-        self.each: list[Fit] = []
-        for (shape, log_target), same in groupby(recipes, lambda r: (r.shape, r.log_target)):
-            target, lams = targets[log_target], np.array([recipe.lam for recipe in same])
-            used, crowded = self.terms.of(shape), [] if shape == MEAN else self.terms.crowded
-            rest, offsets = _take_turns(overlaps, used, X, crowded, target - target.mean())
-            pull = rest @ Z if crowded else pulls[log_target]
-            weights = _weights(overlaps, used, shape, rest, pull, lams)
-            headroom = HEADROOM_OF_CURVES if shape.degree > 1 else HEADROOM_OF_LINES
-            undoing = log if log_target else None, UNCHECKED if logs == POSITIVE else headroom
-            fit = Fit(target.mean(), used, weights, offsets, *undoing)
-            if log_target:
-                # Undoing a log gives a typical value, which is below the mean. Scale it back up.
-                low = fit.predict(*sampled) + log.shift
-                fit.stretch = np.mean(y[sample] + log.shift) / low.mean(axis=0)
-            self.each.append(fit)
-
-    def at(self, X: Matrix, freely: bool = False) -> Matrix:
-        """A column of predictions for each recipe. ``freely`` lets curves bend on unchecked."""
-        Z = self.terms(X, freely)
-        Z -= self.centre
-        return np.hstack([fit.predict(Z, X, freely) for fit in self.each]).clip(*self.limits)
+    fits = []
+    for (shape, is_logged), group in groupby(recipes, lambda r: (r.shape, r.log_target)):
+        same, used, target = list(group), terms.of(shape), targets[is_logged]
+        rest, offsets = _take_turns(
+            overlaps, used, X, [] if shape == MEAN else terms.crowded, target
+        )
+        pull = overlaps.pulls(rest) if offsets else pulls[is_logged]
+        weights = _weights(same, overlaps, used, rest - rest.mean(), pull)
+        intercept = target.mean() - overlaps.centre[used] @ weights
+        fit = Fit(same, terms, used, intercept, weights, offsets, log if is_logged else None, ends)
+        if is_logged:  # Undoing a log gives a typical value, which is below the mean. Scale it up.
+            typical = fit.predict(*sampled).mean(axis=0)
+            fit.intercept += np.log((y[sample].mean() + log.shift) / (typical + log.shift))
+        fits.append(fit)
+    return fits
 
 
 def limits(y: Vector) -> tuple[float, float]:
@@ -91,10 +91,10 @@ def limits(y: Vector) -> tuple[float, float]:
 
 
 def _weights(
-    overlaps: Overlaps, used: Indices, shape: Shape, y: Vector, pull: Vector, lams: Vector
+    recipes: list[Recipe], overlaps: Overlaps, used: Indices, y: Vector, pull: Vector
 ) -> Matrix:
-    Z = overlaps.Z
-    if shape.lasso and y.any():
+    Z, lams = overlaps.Z, np.array([recipe.lam for recipe in recipes])
+    if recipes[0].shape.lasso and y.any():
         # The lasso's λ is for a target of spread 1, so that one grid suits y and its log.
         path = coefficient_path(Lasso(standardize=False), Z[:, used], y / y.std(), lams)
         return np.asarray(y.std() * path.weights.T)
@@ -112,13 +112,14 @@ def _take_turns(
     the mean of its residuals, and repeat.
     """
     offsets: dict[int, Vector] = {}
-    weights = np.zeros(overlaps.Z.shape[1])
+    weights, mean = np.zeros(overlaps.Z.shape[1]), y.mean()
     for _ in range(ROUNDS if crowded else 0):
-        weights[used] = overlaps.ridge_grid(used, y @ overlaps.Z, np.ones(1))[:, 0]
+        weights[used] = overlaps.ridge_grid(used, overlaps.pulls(y), np.ones(1))[:, 0]
+        fitted = overlaps.Z @ weights - overlaps.centre @ weights + mean
         for j in crowded:
             categories = X[:, j].astype(np.intp)
             y = y + offsets[j][categories] if j in offsets else y
-            offsets[j] = shrunken_means(categories, y - overlaps.Z @ weights)
+            offsets[j] = shrunken_means(categories, y - fitted)
             y = y - offsets[j][categories]
     return y, offsets
 

@@ -100,11 +100,9 @@ def test_skipping_zeros_and_the_mirror_image_leaves_the_product_of_the_terms_who
     X = X[np.argsort(X[:, 4])]  # so that a block of rows can lack a category
     inputs = Inputs([Input("x", "x")] * 4 + [Input("c", "c", ("a", "b"))] * 3)
     terms = Terms(inputs, X, normal(rows), [Shape(3, 3, by_category=True)], "")
-    centre = terms(X).mean(axis=0)
-    Z = terms(X) - centre
-    np.testing.assert_allclose(
-        Overlaps(Z, centre, terms.sparse(X)).matrix, Z.T @ Z, atol=1e-13 * rows
-    )
+    Z = terms(X) - terms(X).mean(axis=0)
+    overlaps = Overlaps(terms(X), terms.sparse(X))
+    np.testing.assert_allclose(overlaps.matrix, Z.T @ Z, atol=1e-13 * rows)
 
 
 def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_categories():

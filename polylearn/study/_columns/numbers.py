@@ -11,6 +11,7 @@ from polylearn.study._columns.inputs import Inputs
 SKEWED, POSITIVE = "skewed inputs", "positive inputs"
 LONG_TAIL = 0.75  # skewness
 SHIFT = 0.2  # of a typical value: enough to keep the log of 0 near the other logs
+UNCHECKED = 1e30  # times the highest value: as good as no limit, and yet no overflow
 WILD_SHARE = 0.002  # of the rows at each end, which may lie too far out for a curve to span
 
 
@@ -30,11 +31,11 @@ class Log:
         logs: Matrix = np.log(np.where(shifted > 0, shifted, (self.lowest + self.shift) / 2))
         return logs
 
-    def undo(self, logs: Matrix, headroom: float) -> Matrix:
-        """Back to value + shift. Past this many times the highest, it goes on straight."""
-        top = np.log(headroom * (self.highest + self.shift))
+    def undo(self, logs: Matrix, headroom: float | None) -> Matrix:
+        """Back to the values. Past this many times the highest, they go on straight."""
+        top = np.log((headroom or UNCHECKED) * (self.highest + self.shift))
         values: Matrix = np.exp(np.minimum(logs, top)) * (1 + np.maximum(logs - top, 0))
-        return values
+        return values - self.shift
 
 
 class Numbers:

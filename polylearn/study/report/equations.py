@@ -6,22 +6,25 @@ from polylearn._support.arrays import Data
 from polylearn._support.printing import p_value
 from polylearn.inference import regression_table
 from polylearn.least_squares import LeastSquares
+from polylearn.prepare import Prepared
 from polylearn.study._columns.inputs import Date
 from polylearn.study._columns.wording import Cells, figure
-from polylearn.study.models import ROWS_CHECKED, UNFAITHFUL, Curves, prepared
+from polylearn.study.formula import UNFAITHFUL, of_curves, of_prepared, sample_of
+from polylearn.study.models import Curves, prepared
 from polylearn.study.study import Method
 
 MOST_IN_A_FORMULA, MOST_IN_A_TABLE = 12, 60  # terms
+LINEAR = "coef_", "intercept_"
 
 
 def formula(method: Method) -> list[str]:
     """That of the model that predicts new rows, if it is short."""
-    model, data = method.refitted, method.data
+    model, data, exact = method.refitted, method.data, None
     if isinstance(model, Curves):
-        is_short = np.count_nonzero(model.weights_) <= MOST_IN_A_FORMULA
-        exact = model.formula() if is_short else None
-    else:
-        exact = model.formula(data.X[:: 1 + len(data.y) // ROWS_CHECKED])
+        if np.count_nonzero(model.fit_.weights) <= MOST_IN_A_FORMULA:
+            exact = of_curves(model.fit_, data.inputs, sample_of(data.X))
+    elif isinstance(model.model, Prepared) and all(hasattr(model.model, a) for a in LINEAR):
+        exact = of_prepared(model.model, data.inputs.raw(sample_of(data.X)))
     if exact is None or np.count_nonzero(exact.values[1:]) > MOST_IN_A_FORMULA:
         return []
     shown = exact.rounded()

@@ -129,7 +129,7 @@ def the_choice(method: Method) -> list[str | Cells]:
         said.append("Others scored lower, but on so few rows their gain could be luck.")
     if not method.plan.nested:
         said.append("Predictions for new rows come from the same model, refitted on every row.")
-    if isinstance(model, Curves) and model.fits_.limits[0] == 0:
+    if isinstance(model, Curves) and model.fit_.limits[0] == 0:
         said.append("No target is below 0, so no prediction will be.")
     shown = choice.recipes if method.given else map(own.best_of, own.shapes)
     scores = {f"{e}{' (chosen)' if e == choice.best else ''}": choice.mse_of(e) for e in shown}
@@ -170,7 +170,7 @@ def the_data(method: Method) -> list[str]:
 def the_columns(method: Method) -> Cells:
     """What each input holds, and what was done with it."""
     rows, data, model = [["Input", "Seen", "Notes"]], method.data, method.refitted
-    numbers = model.fits_.terms.numbers if isinstance(model, Curves) else None
+    numbers = model.fit_.terms.numbers if isinstance(model, Curves) else None
     for column, (each, values) in enumerate(zip(data.inputs.each, data.X.T, strict=True)):
         notes, present = list(data.remarks.notes.get(each.name, [])), values[~np.isnan(values)]
         if each.levels:

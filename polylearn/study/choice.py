@@ -31,7 +31,7 @@ class Choice:
 
     def __init__(self, recipes: Sequence[Any], data: Dataset, plan: Plan, rows: Indices) -> None:
         self.recipes, self.folds = list(recipes), (folds := plan.folds(rows))
-        self._groups = plan.groups[np.concatenate([fold.held_out for fold in folds])]
+        self._groups = plan.groups[np.concatenate([held_out for _, held_out in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
         self._fitted: list[Any] = []  # fold after fold
         self._squares: list[Matrix] = []  # by fold, if the table is small
@@ -42,9 +42,9 @@ class Choice:
             squares = [(y[:, None] - each) ** 2 for each in predicted]
             self._squares += [np.hstack(squares)] if self._is_small else []
             sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
-        sizes = np.array([len(fold.held_out) for fold in folds])
+        sizes = np.array([len(held_out) for _, held_out in folds])
         fold_mse = np.array(sse) / sizes[:, None]
-        rounding = EXACT * data.y[folds[-1].training].var()
+        rounding = EXACT * data.y[rows].var()
         self.mse = np.maximum(np.average(fold_mse, axis=0, weights=sizes), rounding)
         self.standard_error = error_of_folds(fold_mse.var(axis=0, ddof=1), len(folds))
 

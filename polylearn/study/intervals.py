@@ -1,7 +1,6 @@
 """Prediction intervals, from the residuals of rows that were held out."""
 
 from collections.abc import Sequence
-from math import ceil
 from statistics import NormalDist
 
 import numpy as np
@@ -73,17 +72,15 @@ class Intervals:
             return self._series.reach(predicted, time, level)
         knots = _typical_misses(self._residuals, self._seen)
         scaled, count = self._residuals / np.interp(self._seen, *knots), len(self._seen)
-        rank = ceil((count + 1) * (1 + level) / 2)
-        if count >= FEWEST_FOR_TWO_TAILS and rank <= count:  # misses may be larger on one side
-            scaled.sort()
-            below, above = min(scaled[count - rank], 0), max(scaled[rank - 1], 0)
+        each_side, most = (1 + level) / 2, count / (count + 1)
+        if count >= FEWEST_FOR_TWO_TAILS and each_side <= most:  # misses may be larger on one side
+            below, above = (half_width(np.maximum(side * scaled, 0), each_side) for side in (-1, 1))
         else:
-            shown = min(level, count / (count + 1))
+            shown = min(level, most)
             wanted, known = (NormalDist().inv_cdf((1 + share) / 2) for share in (level, shown))
-            above = half_width(scaled, shown) * wanted / known
-            below = -above
+            below = above = half_width(scaled, shown) * wanted / known
         typical = np.interp(predicted, *knots)
-        return below * typical, above * typical
+        return -below * typical, above * typical
 
 
 def lingers(residuals: Vector) -> bool:
@@ -121,7 +118,7 @@ class Series:
         pairs = [pair for part in parts for pair in zip(part.folds, part.models, strict=True)]
         rows = np.concatenate(pairs[-1][0])
         time, y = data.time[rows], data.y[rows]
-        forecasts = [(data.time[fold.training].max(), each) for fold, each in pairs]
+        forecasts = [(data.time[training].max(), each) for (training, _), each in pairs]
         self._start, self._span, self._forecasts = time.min(), np.ptp(time), len(forecasts)
         is_logged = isinstance(model, Curves) and model.recipe.log_target
         self._least = 2 * SMALLEST * np.median(y) if is_logged else 0

@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 
@@ -22,15 +21,10 @@ STRETCHES = 5  # of a series: an error lasts from one date to the next, but seld
 ALWAYS_PAST = 1 / 3  # of a series: a shorter past says little of a model fitted on all of it
 # Importance repeats a few rows, so that one shuffle's luck averages out, and samples from many.
 FEWEST_SHUFFLED, MOST_SHUFFLED, MOST_INPUTS_SHUFFLED = 600, 3000, 100
+EXACT = 1e-3  # of the baseline's RMSE: what is left is the rounding of the table's own numbers
 
 Predictor = Callable[[Matrix], Vector]
-
-
-class Fold(NamedTuple):
-    """The positions of the rows to fit on, and of those to predict."""
-
-    training: Indices
-    held_out: Indices
+Fold = tuple[Indices, Indices]  # the positions of the rows to fit on, and of those to predict
 
 
 class Plan:
@@ -48,14 +42,13 @@ class Plan:
         if self.nested:
             # A small table cannot spare many rows at a time; a long one cannot afford many repeats.
             self.tests = self._shuffled(rows, 10 if len(rows) < FEWEST_FOR_HOLDOUT else 5)
-        elif forward:
-            is_late = groups >= self.count - round(TEST_SHARE * self.count)
-            self.tests = [Fold(rows[~is_late], rows[is_late])]
         else:
-            holdout = split(rows, rows, 0, TEST_SHARE, seed, groups)
-            parts = holdout.development.y, holdout.unseal().y
-            self.tests = [Fold(*(part.astype(np.intp) for part in parts))]
-        self.development = rows if self.nested else self.tests[0].training
+            if forward:
+                is_test = groups >= self.count - round(TEST_SHARE * self.count)
+            else:
+                is_test = np.isin(rows, split(rows, rows, 0, TEST_SHARE, seed, groups).unseal().y)
+            self.tests = [(rows[~is_test], rows[is_test])]
+        self.development = rows if self.nested else self.tests[0][0]
 
     def folds(self, rows: Indices) -> list[Fold]:
         """The folds that choose a model on these rows."""
@@ -65,7 +58,7 @@ class Plan:
         count = dates.max() + 1
         starts = np.unique(np.linspace(max(ALWAYS_PAST * count, 2), count, STRETCHES).round())[:-1]
         pairs = forward_folds(np.digitize(dates, starts), len(starts))
-        return [Fold(rows[past], rows[ahead]) for past, ahead in pairs]
+        return [(rows[past], rows[ahead]) for past, ahead in pairs]
 
     def independent(self, rows: Indices) -> Indices:
         """A label for each row, such that rows with different labels have unrelated errors."""
@@ -78,7 +71,7 @@ class Plan:
         groups = self.groups[rows]
         count = min(most, len(np.unique(groups)))
         labels = fold_labels(len(rows), count, self.seed, groups)
-        return [Fold(rows[labels != fold], rows[labels == fold]) for fold in range(count)]
+        return [(rows[labels != fold], rows[labels == fold]) for fold in range(count)]
 
 
 class HeldOut:
@@ -91,15 +84,16 @@ class HeldOut:
         self, data: Dataset, plan: Plan, folds: Sequence[Fold], models: Sequence[Predictor]
     ) -> None:
         self.folds, self.models, self._seed = folds, models, plan.seed
-        self.positions = np.concatenate([fold.held_out for fold in folds])
+        self.positions = np.concatenate([held_out for _, held_out in folds])
         self.rows = Rows(data.X, data.y).take(self.positions)
         self.groups = plan.independent(self.positions)
-        self._fold = np.repeat(range(len(folds)), [len(fold.held_out) for fold in folds])
+        self._fold = np.repeat(range(len(folds)), [len(held_out) for _, held_out in folds])
         self.predicted = _by_fold(models, self._fold, self.rows.X)
-        self.baseline = np.array([data.y[fold.training].mean() for fold in folds])[self._fold]
+        self.baseline = np.array([data.y[training].mean() for training, _ in folds])[self._fold]
         self.residuals = self.rows.y - self.predicted
         self.rmse = rmse(self.rows.y, self.predicted)
         self.baseline_rmse = rmse(self.rows.y, self.baseline)
+        self.is_exact = self.rmse < EXACT * self.baseline_rmse
 
     def importance(self) -> dict[int, tuple[float, float]]:
         """By input's position: the rise in RMSE when it is shuffled, and its standard error."""

@@ -22,7 +22,7 @@ from polylearn.study._columns.numbers import SKEWED
 from polylearn.study.candidates import Recipe, Shape
 from polylearn.study.fits import shrunken_means
 from polylearn.study.plan import standard_error
-from polylearn.study.report.patterns import PREDICTION, pattern_along
+from polylearn.study.report.patterns import PREDICTION, Pattern
 from polylearn.study.study import method_of
 from polylearn.study.terms import Terms
 from tests.study.tables import houses, noisy, normal, said
@@ -277,10 +277,10 @@ def test_a_study_survives_copying_and_pickling():
 
 def test_a_bend_and_a_fan_are_named_and_noise_seldom_is():
     x, rows = normal(200), np.arange(200)
-    assert pattern_along(PREDICTION, x, noisy(x**2 - 1), rows).clear
-    fan = pattern_along(PREDICTION, x, np.exp(x / 2) * normal(200, seed=1), rows)
+    assert Pattern(PREDICTION, x, noisy(x**2 - 1), rows).clear
+    fan = Pattern(PREDICTION, x, np.exp(x / 2) * normal(200, seed=1), rows)
     assert "fan out" in fan.of_the_spread()[0] and not fan.clear
-    noise = [pattern_along(PREDICTION, x, normal(200, seed=s), rows) for s in range(1, 201)]
+    noise = [Pattern(PREDICTION, x, normal(200, seed=s), rows) for s in range(1, 201)]
     assert np.mean([each.clear or each.fans for each in noise]) <= 0.02
 
 

@@ -102,8 +102,9 @@ def test_a_pipeline_gets_the_frame_with_its_own_types():
     pipeline = make_pipeline(steps, LinearRegression())
     study = Study(table, target="price", model=pipeline)
     X, folds = table.drop(columns="price"), study.test.folds
-    fitted = pipeline.fit(X.iloc[folds[0].training], table.price[folds[0].training])
-    np.testing.assert_allclose(study.test.predicted, fitted.predict(X.iloc[folds[0].held_out]))
+    training, held_out = folds[0]
+    fitted = pipeline.fit(X.iloc[training], table.price[training])
+    np.testing.assert_allclose(study.test.predicted, fitted.predict(X.iloc[held_out]))
     np.testing.assert_allclose(study.model.predict(X), fitted.predict(X))
 
 

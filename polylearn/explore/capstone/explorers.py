@@ -23,14 +23,7 @@ from polylearn.study._columns.inputs import Input
 from polylearn.study._columns.wording import clipped
 from polylearn.study.candidates import MEAN, Recipe, Shape
 from polylearn.study.choice import ShapeChoice
-from polylearn.study.report.patterns import (
-    PREDICTION,
-    Pattern,
-    input_patterns,
-    is_exact,
-    lone_miss,
-    pattern_along,
-)
+from polylearn.study.report.patterns import PREDICTION, Pattern, input_patterns, lone_miss
 from polylearn.study.study import Method, method_of
 
 HELD_OUT = VALIDATION.but(label="row, predicted without its fold")
@@ -155,7 +148,7 @@ def residual_checks(study: Study) -> Explorer:
         study.choice.best == Recipe(MEAN) and kept
     ):  # The mean of the other folds only mirrors this one.
         del others[PREDICTION]
-    patterns = [pattern_along(*other, residuals, groups) for other in others.items()]
+    patterns = [Pattern(*other, residuals, groups) for other in others.items()]
     patterns += [each for each in inputs if each in kept]
 
     drawn = drawn_rows(residuals)
@@ -192,7 +185,7 @@ def residual_checks(study: Study) -> Explorer:
             "spread in a bin, from": f"{number(spreads.min(), 3)} to {number(spreads.max(), 3)}",
         }
         said = [pattern.of_the_means(), *pattern.of_the_spread()]
-        said = ["The residuals are no more than rounding."] if is_exact(held_out) else said
+        said = ["The residuals are no more than rounding."] if held_out.is_exact else said
         said += lone_miss(held_out, "validation")
         return Frame([*marks, *labels], numbers=numbers, sentence=" ".join(said))
 

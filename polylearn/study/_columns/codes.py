@@ -1,7 +1,6 @@
 """Values such as -999, which lie far from the rest of their column and may mean "no value"."""
 
 import re
-from typing import NamedTuple
 
 import numpy as np
 
@@ -17,16 +16,8 @@ APART, FAR, FAR_ALONE, WILD = 0.3, 1, 3, 5
 FEWEST_FOR_A_RANGE, FEWEST_BESIDE_A_HEAP = 9, 15
 
 
-class Outliers(NamedTuple):
-    """``codes`` are surely no measurements, and the ``doubtful`` may be. Then come the ``rest``."""
-
-    codes: list[float]
-    doubtful: list[float]
-    rest: Vector
-
-
-def find_outliers(present: Vector) -> Outliers:
-    """Peel off the few values that lie apart, for as long as they look like codes."""
+def find_outliers(present: Vector) -> tuple[list[float], list[float], Vector]:
+    """The values that are surely codes, those that lie apart and may be, and the rest."""
     values, counts = np.unique(present, return_counts=True)
     codes: list[float] = []
     while len(values) > 2:
@@ -49,9 +40,9 @@ def find_outliers(present: Vector) -> Outliers:
         is_heaped = counts[is_out].max() >= HEAP and len(rest) >= FEWEST_BESIDE_A_HEAP
         is_wild = distance > WILD and len(rest) >= FEWEST_FOR_A_RANGE
         if is_coded or is_wild or (is_heaped and distance > APART):
-            return Outliers(codes, out.tolist(), rest)
+            return codes, out.tolist(), rest
         break
-    return Outliers(codes, [], values)
+    return codes, [], values
 
 
 def _lying_apart(values: Vector) -> Flags:

@@ -3,7 +3,7 @@
 from textwrap import fill
 from typing import Any
 
-from polylearn.study.report import doubts, equations, findings, patterns, result
+from polylearn.study.report import equations, findings, patterns, result
 from polylearn.study.study import Study, method_of
 
 RESULT, CHECK, MATTERS, RESIDUALS = "The result", "To check", "What matters", "The residuals"
@@ -30,11 +30,11 @@ class Report:
         self._effects = main = findings.main_inputs(method)
         sections: dict[str, list[Any]] = {
             RESULT: [
-                *map(Headline, [result.headline(method), *doubts.other_scores(method)]),
+                *map(Headline, [result.headline(method), *result.other_scores(method)]),
                 result.scores(method),
                 " ".join(result.the_test(method)),
             ],
-            CHECK: [*data.remarks.to_check(), *doubts.questions(method)],
+            CHECK: [*data.remarks.to_check(), *patterns.questions(method)],
             MATTERS: [
                 findings.importance(method, main),
                 " ".join(findings.on_importance(method, main)),

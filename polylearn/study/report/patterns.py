@@ -1,20 +1,23 @@
 """What the residuals do along a column: their mean and spread in each bin of rows."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
 
 import numpy as np
 
+from polylearn._numerics.pieces import rows_by_label
 from polylearn._support.arrays import Indices, Vector
 from polylearn.study._columns.inputs import Input, Inputs
+from polylearn.study._columns.repeats import ranked
 from polylearn.study._columns.wording import exactly, figure
+from polylearn.study.choice import ShapeChoice
 from polylearn.study.plan import HeldOut, standard_error
+from polylearn.study.study import Method
 
 MOST_BINS, FEWEST_IN_A_BIN = 7, 4
 CLEAR = 3.5  # standard errors: too far for chance, though many bins and columns are looked at
 SIZEABLE, FAN = 0.2, 1.3  # a bin's mean over the RMSE, and one end's spread over the other's
 DRIFT = 0.7  # of the RMSE, at which the residuals' mean is half of the squared error
 FEWEST_TO_SHOW_A_PATTERN = 50
-EXACT = 1e-3  # of the baseline's RMSE: what is left is the rounding of the table's own numbers
 # A slip's squared residual is this many times the median one, and this share of y's variance.
 SLIP, OF_THE_VARIANCE = 50, 0.1
 # The share of the residuals that a column's values explain, if they are 1, 2, 3, ... or any others.
@@ -22,8 +25,22 @@ NUMBERED, UNNUMBERED = 0.02, 0.15
 PREDICTION = Input("the prediction", "")
 
 
-def is_exact(part: HeldOut) -> bool:
-    return part.rmse < EXACT * part.baseline_rmse
+def questions(method: Method) -> Iterator[str]:
+    """What the residuals raise, for the table's owner to settle."""
+    data, held_out, choice = method.data, method.validation, method.choice
+    parts = {"test": method.test} | ({} if method.plan.nested else {"validation": held_out})
+    for name, part in parts.items():
+        yield from lone_miss(part, name, data.lines)
+    if method.plan.forward or held_out.is_exact:
+        return
+    # A curve can pass through the means of diets 1 to 4, so go by the residuals of straight lines.
+    straight = method.validated(choice.plain) if isinstance(choice, ShapeChoice) else held_out
+    for each, values in zip(data.inputs.each, held_out.rows.X.T, strict=True):
+        if not each.levels and _differs_by_value(values, held_out.residuals, straight):
+            yield (
+                f"Each value of “{each.name}” has an effect of its own, off any straight line. If "
+                "its numbers are labels, name it among the categories."
+            )
 
 
 def lone_miss(part: HeldOut, kind: str, lines: Indices | None = None) -> list[str]:
@@ -40,63 +57,59 @@ def lone_miss(part: HeldOut, kind: str, lines: Indices | None = None) -> list[st
     ]
 
 
-def differs_by_value(values: Vector, residuals: Vector, straight: Vector) -> bool:
+def _differs_by_value(values: Vector, residuals: Vector, straight: HeldOut) -> bool:
     """Whether these are whole numbers, and rows that share one share part of their residual."""
     distinct, level, counts = np.unique(values, return_inverse=True, return_counts=True)
     if np.nansum(values % 1) or not 2 < len(counts) <= len(values) / FEWEST_IN_A_BIN:
         return False
     is_numbered = distinct[0] in (0, 1) and (np.diff(distinct) == 1).all()
-    errors, least = (straight, NUMBERED) if is_numbered else (residuals, UNNUMBERED)
+    errors, least = (straight.residuals, NUMBERED) if is_numbered else (residuals, UNNUMBERED)
     between = np.sum(np.bincount(level, errors) ** 2 / counts) / (errors @ errors or 1.0)
     by_chance = (len(counts) + CLEAR * (2 * len(counts)) ** 0.5) / len(values)
     return bool(between > max(least, by_chance))
 
 
-@dataclass(frozen=True, eq=False)
 class Pattern:
-    """A column's ``values``, and for each bin of it, lowest first, how the model fares."""
+    """How the model fares in each bin of a column's values, from the lowest bin up."""
 
-    along: Input
-    values: Vector
-    sizes: Indices
-    middles: list[str]
-    means: Vector
-    errors: Vector
-    spreads: Vector
-    widening: float  # how steadily the spread grows from bin to bin, in standard errors
-    typical_miss: float
+    def __init__(self, along: Input, values: Vector, residuals: Vector, groups: Indices) -> None:
+        values = np.where(np.isnan(values), np.nanmedian(values), values)  # as the model fills them
+        bins = _bins(values, is_category=bool(along.levels))
+        members, typical = rows_by_label(bins), float(np.sqrt(np.mean(residuals**2))) or 1.0
+        self.along, self.values = along, bins.astype(float) if along.levels else values
+        self.name = f"“{along.name}”" if along.column else along.name
+        centres = [np.median(values[rows]) for rows in members]
+        self.middles = [along.show(centre, np.ptp(centres)) for centre in centres]
+        if along.levels and np.ptp(values[members[-1]]):
+            self.middles[-1] = "others"
 
-    @property
-    def name(self) -> str:
-        return f"“{self.along.name}”" if self.along.column else self.along.name
+        self.sizes = np.bincount(bins)
+        self.means = np.bincount(bins, residuals) / self.sizes
+        self.spreads = np.array([residuals[rows].std() for rows in members])
+        # A few rows can agree by luck, so never trust a bin more than its size allows.
+        floor = max(standard_error(residuals, groups) * len(values) ** 0.5, typical)
+        errors = [standard_error(residuals[rows], groups[rows]) for rows in members]
+        self.errors = np.maximum(errors, floor / self.sizes**0.5)
 
-    @property
-    def worst(self) -> int:
-        """The bin whose mean is most surely not zero."""
-        return int(np.argmax(np.abs(self.means) / self.errors * (self.sizes >= FEWEST_IN_A_BIN)))
+        # The worst bin is the one whose mean is most surely not zero.
+        strengths = np.abs(self.means) / self.errors
+        self._worst = worst = int(np.argmax(strengths * (self.sizes >= FEWEST_IN_A_BIN)))
+        self.strength = float(strengths[worst])
+        self.clear = self.strength > CLEAR and abs(self.means[worst]) > SIZEABLE * typical
 
-    @property
-    def strength(self) -> float:
-        """That bin's distance from zero, in standard errors."""
-        return float(abs(self.means[self.worst]) / self.errors[self.worst])
-
-    @property
-    def clear(self) -> bool:
-        """Too strong for chance, and large enough to matter."""
-        return self.strength > CLEAR and abs(self.means[self.worst]) > SIZEABLE * self.typical_miss
-
-    @property
-    def fans(self) -> bool:
-        """Whether the misses are clearly larger at one end than at the other."""
-        narrow, wide = self.spreads[[0, -1] if self.widening > 0 else [-1, 0]]
-        return bool(abs(self.widening) > CLEAR and wide > FAN * narrow)
+        # Residuals fan out if their size grows steadily from bin to bin, and by enough to matter.
+        size = np.abs(residuals - self.means[bins])
+        growth = (bins - bins.mean()) * (size - size.mean())
+        narrow, wide = self.spreads[[0, -1] if growth.mean() > 0 else [-1, 0]]
+        is_steady = abs(growth.mean()) > CLEAR * (standard_error(growth, groups) or np.inf)
+        self.fans = not along.levels and is_steady and wide > FAN * narrow
 
     def of_the_means(self) -> str:
         if not self.clear:
             return f"Along {self.name}, each bin's mean is small, or could be chance."
-        mean = self.means[self.worst]
+        mean = self.means[self._worst]
         return (
-            f"A pattern: where {self.name} is {self._at(self.worst)}, the model predicts "
+            f"A pattern: where {self.name} is {self._at(self._worst)}, the model predicts "
             f"{figure(abs(mean))} too {'low' if mean > 0 else 'high'} on average."
         )
 
@@ -112,51 +125,22 @@ class Pattern:
         return f"“{self.middles[bin]}”" if self.along.levels else f"near {self.middles[bin]}"
 
 
-def pattern_along(along: Input, values: Vector, residuals: Vector, groups: Indices) -> Pattern:
-    """Cut the rows into bins of about equal size. Equal values always share a bin."""
-    values = np.where(np.isnan(values), np.nanmedian(values), values)  # as the model fills them
-    distinct, level, counts = np.unique(values, return_inverse=True, return_counts=True)
-    if along.levels:  # the commonest have a bin each, and the others share the last
-        common = np.sort(np.argsort(-counts, kind="stable")[: MOST_BINS - 1])
-        bins = np.where(np.isin(level, common), level, len(distinct))
+def _bins(values: Vector, is_category: bool) -> Indices:
+    """Each row's bin. Bins are of about equal size, and equal values always share one."""
+    if is_category:  # the commonest have a bin each, and the others share the last
+        distinct, counts = np.unique(values, return_counts=True)
+        common = distinct[np.argsort(-counts, kind="stable")[: MOST_BINS - 1]]
+        bins = np.where(np.isin(values, common), values, np.inf)
     else:
-        middle_rank = (np.cumsum(counts) - counts / 2) / len(values)
         wanted = np.clip(len(values) // FEWEST_IN_A_BIN, 2, MOST_BINS)
-        bins = (middle_rank * wanted).astype(np.intp)[level]
-    bins = np.unique(bins, return_inverse=True)[1]
-    members = [np.flatnonzero(bins == each) for each in range(bins.max() + 1)]
-    typical = float(np.sqrt(np.mean(residuals**2))) or 1.0
-    overall = standard_error(residuals, groups)
-
-    def error(rows: Indices) -> float:
-        # A few rows can agree by luck, so never trust a bin more than its size allows.
-        floor = max(overall * len(values) ** 0.5, typical) / len(rows) ** 0.5
-        return max(standard_error(residuals[rows], groups[rows]), floor)
-
-    centres = np.array([np.median(values[rows]) for rows in members])
-    middles = [along.show(centre, np.ptp(centres)) for centre in centres]
-    if along.levels and len(distinct) > MOST_BINS:
-        middles[-1] = "others"
-    means = np.array([residuals[rows].mean() for rows in members])
-    size = np.abs(residuals - means[bins])
-    growth = (bins - bins.mean()) * (size - size.mean())
-    return Pattern(
-        along,
-        bins.astype(float) if along.levels else values,
-        np.bincount(bins),
-        middles,
-        means,
-        errors=np.array([error(rows) for rows in members]),
-        spreads=np.array([residuals[rows].std() for rows in members]),
-        widening=0 if along.levels else growth.mean() / (standard_error(growth, groups) or np.inf),
-        typical_miss=typical,
-    )
+        bins = np.floor(ranked(values) / len(values) * wanted)
+    return np.unique(bins, return_inverse=True)[1]
 
 
 def input_patterns(inputs: Inputs, part: HeldOut) -> list[Pattern]:
     """The pattern along each input that varies in these rows."""
     return [
-        pattern_along(each, values, part.residuals, part.groups)
+        Pattern(each, values, part.residuals, part.groups)
         for each, values in zip(inputs.each, part.rows.X.T, strict=True)
         if len(np.unique(values[~np.isnan(values)])) > 1
     ]
@@ -164,7 +148,7 @@ def input_patterns(inputs: Inputs, part: HeldOut) -> list[Pattern]:
 
 def in_words(test: HeldOut, strongest: Pattern | None, is_series: bool) -> list[str]:
     """What the test residuals show."""
-    if is_exact(test):
+    if test.is_exact:
         return ["The residuals are no more than rounding."]
     said = "No input shows a clear pattern."
     if is_series and abs(bias := test.residuals.mean()) > DRIFT * test.rmse:
@@ -174,5 +158,5 @@ def in_words(test: HeldOut, strongest: Pattern | None, is_series: bool) -> list[
         said = strongest.of_the_means()
     elif len(test.rows if is_series else set(test.groups)) < FEWEST_TO_SHOW_A_PATTERN:
         said = "No input shows a clear pattern, though so small a test could hide one."
-    spread = pattern_along(PREDICTION, test.predicted, test.residuals, test.groups).of_the_spread()
+    spread = Pattern(PREDICTION, test.predicted, test.residuals, test.groups).of_the_spread()
     return [said, *spread]

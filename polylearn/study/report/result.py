@@ -1,19 +1,26 @@
 """The top of a report: the score, how far to believe it, and how well the intervals held."""
 
+from collections.abc import Iterator
+from dataclasses import replace
+
 import numpy as np
 
 from polylearn._numerics.distributions import t_reach
 from polylearn._support.arrays import Indices, Vector
 from polylearn.scores import rmse
-from polylearn.study._columns.wording import Cells, figure
+from polylearn.study._columns.names import YEARS
+from polylearn.study._columns.repeats import FEWEST_GROUPS
+from polylearn.study._columns.series import evenly_spaced, is_about_time
+from polylearn.study._columns.wording import Cells, figure, quoted
 from polylearn.study.candidates import MEAN, Recipe
-from polylearn.study.intervals import Intervals
-from polylearn.study.plan import HeldOut, standard_error
+from polylearn.study.intervals import Intervals, lingers
+from polylearn.study.plan import HeldOut, Plan, standard_error
 from polylearn.study.study import Method
 
 FEW_GROUPS = 20  # with fewer, the standard errors are themselves little to go on
 LEVEL, FAILED, CONFIDENCE = 0.9, 0.7, 0.95
 SLIGHT = 0.2  # in the log of the MSE: a gain this small must show in validation too
+MATTERS, LEAKS = 1.1, 1.5  # times the RMSE: a second score that is nearer is not worth a headline
 BY_THE_MEAN, BY_THE_LAST = "Predict the mean", "Repeat the last value"
 
 
@@ -49,6 +56,67 @@ def clearly_gains(method: Method) -> bool:
     gains = (validation.rows.y - validation.baseline) ** 2 - validation.residuals**2
     shows_twice = gains.mean() > standard_error(gains, validation.groups)
     return bool(gain > doubt and (gain > SLIGHT or shows_twice))
+
+
+def other_scores(method: Method) -> Iterator[str]:
+    """The score as it would be were one of the study's guesses wrong: a sentence for each."""
+    data, score = method.data, method.test.rmse
+    if suspects := data.remarks.suspects:
+        without, by = _without(method, list(suspects), method.plan)
+        if without > LEAKS * score:
+            yield (
+                f"That is with {quoted(suspects, 20)}. Without, the RMSE is {figure(without)}{by}. "
+                "The table cannot tell a law from a leak. If an input was worked out from the "
+                "target, or will not be known when you predict, the first score is false."
+            )
+    for each, values in zip(data.inputs.each, data.X.T, strict=True):
+        is_divided = each.name in data.remarks.sources and each.name != data.remarks.specimen
+        if is_divided and len(set(values)) >= FEWEST_GROUPS:
+            plan = Plan(np.unique(values, return_inverse=True)[1], method.plan.seed)
+            without, by = _without(method, [each.column], plan)
+            yield (
+                f"That is for more rows of the same “{each.name}”. For a new one, the RMSE is "
+                f"{figure(without)}{by}. If that is your aim, name the column as the groups."
+            )
+            break
+    if not (data.groups_given or method.plan.forward):
+        yield from _for_later_rows(method)
+
+
+def _without(method: Method, columns: list[str], plan: Plan) -> tuple[float, str]:
+    """The score without these columns. A user's model may need them, so it takes no part."""
+    data = method.data.without(columns)
+    if not data.inputs.each:
+        return method.test.baseline_rmse, ", by the mean"
+    score = replace(method, data=data, plan=plan, given=[]).test.rmse
+    return score, ", by the study's own curves" if method.given else ""
+
+
+def _for_later_rows(method: Method) -> Iterator[str]:
+    """A table that is not plainly a series is shuffled, yet its owner may want to look ahead."""
+    dates = {
+        each.name: np.unique(np.nan_to_num(values, nan=-np.inf), return_inverse=True)[1]
+        for each, values in zip(method.data.inputs.each, method.data.X.T, strict=True)
+        if (is_about_time(each) and np.nanmax(values, initial=0) > YEARS[0])
+        or (not each.levels and _errors_linger(method, values))
+    }
+    name = max(dates, key=lambda name: dates[name].max(), default=None)
+    if name and dates[name].max() + 1 >= FEWEST_GROUPS:
+        score = replace(method, plan=Plan(dates[name], method.plan.seed, forward=True)).test.rmse
+        if score > MATTERS * method.test.rmse:
+            yield (
+                f"That is for the period that “{name}” covers. For its latest rows, predicted from "
+                f"earlier ones, the RMSE is {figure(score)}. If that is your aim, name the column "
+                "as the time."
+            )
+
+
+def _errors_linger(method: Method, values: Vector) -> bool:
+    """Whether these go in even steps, and each row's residual is like the last one's."""
+    held_out = method.validation
+    if len(np.unique(values)) < len(values) or not evenly_spaced(values) or held_out.is_exact:
+        return False
+    return lingers(held_out.residuals[np.argsort(values[held_out.positions])])
 
 
 def scores(method: Method) -> Cells:

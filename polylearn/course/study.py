@@ -98,7 +98,7 @@ def run(given: Namespace) -> None:
         _write(given, given.predict, "predictions.csv", predictions)
         if unusual := sum(map(bool, study.cautions(rows))):
             print(f"Unlike the rows fitted: {unusual:,} of its {len(rows):,}. See its notes.")
-        if doubt := method.intervals.doubt(given.level):
+        if doubt := method.intervals.caveat(given.level):
             print(f"For the intervals, {doubt}.")
 
 

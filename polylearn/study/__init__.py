@@ -5,7 +5,7 @@ Start with ``study``, which reads, splits, chooses and tests. It leans on these:
     _columns     what each column is: a number, a category, a date, an identifier or a leak
     plan         which rows test, and which folds choose
     candidates   the study's own recipes, whose features are ``terms``, solved together in ``fits``
-    models       one recipe as a model, or a model that the user gave
+    models       a model that the user gave, or one of those fits made into a model for the user
     formula      either of those as a weighted sum of named terms
     choice       the cross-validated errors, and the winner
     intervals    how far a prediction may be off

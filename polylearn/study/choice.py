@@ -15,7 +15,8 @@ from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import POSITIVE
 from polylearn.study.candidates import LINES, MEAN, Recipe, Shape
 from polylearn.study.fits import Fit, fit_together
-from polylearn.study.plan import Plan, Predictor, standard_error
+from polylearn.study.models import fit_candidate
+from polylearn.study.plan import HeldOut, Plan, Predictor, standard_error
 
 EXACT = 1e-10  # errors below this share of the target's variance are rounding, and count as ties
 # With fewer independent rows than this, the lowest of hundreds of scores is mostly luck.
@@ -31,6 +32,7 @@ class Choice:
 
     def __init__(self, recipes: Sequence[Any], data: Dataset, plan: Plan, rows: Indices) -> None:
         self.recipes, self.folds = list(recipes), (folds := plan.folds(rows))
+        self._data, self._plan = data, plan
         self._groups = plan.groups[np.concatenate([held_out for _, held_out in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
         self._fitted: list[Any] = []  # fold after fold
@@ -51,8 +53,8 @@ class Choice:
     def _predictions(self, inputs: Inputs, X: Matrix, y: Vector, new: Matrix) -> Iterator[Matrix]:
         """Fit each recipe to X and y, and give a column of its predictions for the new rows."""
         for each in self.recipes:
-            self._fitted.append(each.learn(inputs, X, y))
-            yield self._fitted[-1].at(new)[:, None]
+            self._fitted.append(fit_candidate(each, inputs, X, y))
+            yield self._fitted[-1].predict(new)[:, None]
 
     @property
     def best(self) -> Any:
@@ -62,12 +64,17 @@ class Choice:
     def mse_of(self, recipe: Any) -> float:
         return float(self.mse[self.recipes.index(recipe)])
 
-    def models_of(self, recipe: Any) -> list[Predictor]:
-        """The recipe as it was fitted without each fold."""
-        return [each.at for each in self._fitted[self.recipes.index(recipe) :: len(self.recipes)]]
+    def held_out(self, recipe: Any) -> HeldOut:
+        """What the recipe predicted for each fold, when it was fitted without it."""
+        return HeldOut(self._data, self._plan, self.folds, self._models_of(recipe))
+
+    def _models_of(self, recipe: Any) -> list[Predictor]:
+        return [
+            each.predict for each in self._fitted[self.recipes.index(recipe) :: len(self.recipes)]
+        ]
 
 
-class ShapeChoice(Choice):
+class CurveChoice(Choice):
     """A choice among the study's own candidates, many of which can be fitted together."""
 
     _fitted: list[Fit]
@@ -77,10 +84,10 @@ class ShapeChoice(Choice):
             fits = fit_together(list(same_logs), inputs, X, y)
             self._fitted += fits
             Z = fits[0].terms(new)
-            yield from (fit.predict(Z, new) for fit in fits)
+            yield from (fit.from_terms(Z, new) for fit in fits)
 
-    def models_of(self, recipe: Recipe) -> list[Predictor]:
-        return [fit.only(recipe).at for fit in self._fitted if recipe in fit.recipes]
+    def _models_of(self, recipe: Recipe) -> list[Predictor]:
+        return [fit.only(recipe).predict for fit in self._fitted if recipe in fit.recipes]
 
     @cached_property
     def best(self) -> Recipe:

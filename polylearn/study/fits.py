@@ -33,7 +33,12 @@ class Fit:
     log: Log | None  # of the target
     limits: tuple[float, float]
 
-    def predict(self, Z: Matrix, X: Matrix, freely: bool = False) -> Matrix:
+    @property
+    def recipe(self) -> Recipe:
+        """The first, which is often the only one."""
+        return replace(self.recipes[0], shift=float(self.log.shift) if self.log else 0.0)
+
+    def from_terms(self, Z: Matrix, X: Matrix, freely: bool = False) -> Matrix:
         """A column for each recipe, given the rows' terms. ``freely`` lets growth go unchecked."""
         features = Z if len(self.used) == Z.shape[1] else Z[:, self.used]
         fitted: Matrix = features @ self.weights + self.intercept
@@ -44,10 +49,10 @@ class Fit:
             fitted = self.log.undo(fitted, None if freely else self.recipes[0].headroom)
         return fitted.clip(*self.limits)
 
-    def at(self, X: Matrix, freely: bool = False) -> Vector:
+    def predict(self, X: Matrix, freely: bool = False) -> Vector:
         """The first recipe's predictions."""
         pieces = [X[rows] for rows in blocks(len(X), len(self.terms.listed), at_least=4096)]
-        return np.concatenate([self.predict(self.terms(x, freely), x, freely) for x in pieces])[
+        return np.concatenate([self.from_terms(self.terms(x, freely), x, freely) for x in pieces])[
             :, 0
         ]
 
@@ -79,7 +84,7 @@ def fit_together(recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector
         intercept = target.mean() - overlaps.centre[used] @ weights
         fit = Fit(same, terms, used, intercept, weights, offsets, log if is_logged else None, ends)
         if is_logged:  # Undoing a log gives a typical value, which is below the mean. Scale it up.
-            typical = fit.predict(*sampled).mean(axis=0)
+            typical = fit.from_terms(*sampled).mean(axis=0)
             fit.intercept += np.log((y[sample].mean() + log.shift) / (typical + log.shift))
         fits.append(fit)
     return fits

@@ -11,7 +11,7 @@ import numpy as np
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn.model import Model
 from polylearn.prepare import Prepared
-from polylearn.study._columns.inputs import MISSING, Inputs
+from polylearn.study._columns.inputs import MISSING
 from polylearn.study._columns.wording import exactly
 from polylearn.study.fits import Fit
 from polylearn.study.terms import Factor, Term
@@ -72,7 +72,7 @@ class Formula:
 def sample_of(X: Matrix) -> Matrix:
     """The rows to check a formula on: some from all over the table, and each column's extremes."""
     ends = np.nan_to_num(X).argmin(axis=0), np.nan_to_num(X).argmax(axis=0)
-    return X[np.unique(np.r_[: len(X) : 1 + len(X) // ROWS_CHECKED, *ends])]
+    return X.take(np.unique(np.r_[: len(X) : 1 + len(X) // ROWS_CHECKED, *ends]), axis=0)
 
 
 def of_prepared(model: Prepared, rows: Data) -> Formula:
@@ -83,9 +83,9 @@ def of_prepared(model: Prepared, rows: Data) -> Formula:
     return Formula(model.term_names(), values, Z, model.predict(rows), model.log_target)
 
 
-def of_curves(fit: Fit, inputs: Inputs, X: Matrix) -> Formula:
+def of_curves(fit: Fit, X: Matrix) -> Formula:
     """A fit of one recipe, in the table's own units."""
-    numbers, place = fit.terms.numbers, fit.terms.place
+    inputs, numbers, place = fit.terms.inputs, fit.terms.numbers, fit.terms.place
     shifts = dict(zip(numbers.columns[numbers.logged], numbers.log.shift, strict=True))
     unscaled, coefficients = numbers.unscaled(X), _multiplied_out(fit)
 
@@ -103,8 +103,8 @@ def of_curves(fit: Fit, inputs: Inputs, X: Matrix) -> Formula:
         names.append(" ".join(name(*factor) for factor in term))
         for f in term:
             column *= unscaled[:, place[f.column]] ** f.power if f.power else f.of(X)
-    values, shift = np.array([*coefficients.values()]), float(fit.log.shift) if fit.log else 0
-    return Formula(names, values, Z, fit.at(X), bool(fit.log), shift, fit.limits)
+    values = np.array([*coefficients.values()])
+    return Formula(names, values, Z, fit.predict(X), bool(fit.log), fit.recipe.shift, fit.limits)
 
 
 def _multiplied_out(fit: Fit) -> dict[Term, float]:

@@ -10,8 +10,8 @@ from polylearn._support.arrays import Matrix, Vector
 from polylearn.intervals import half_width
 from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.series import evenly_spaced
-from polylearn.study.fits import limits
-from polylearn.study.models import Curves, Given
+from polylearn.study.fits import Fit, limits
+from polylearn.study.models import Fitted
 from polylearn.study.plan import HeldOut
 
 BINS, FEWEST_IN_A_BIN = (1, 2, 3, 5, 10), 8
@@ -28,12 +28,12 @@ FEWEST_TO_RULE_OUT_DRIFT, A_LITTLE = 100, 0.1  # rows, and a correlation between
 class Intervals:
     """Intervals round the predictions of ``model``, going by the held-out ``parts``."""
 
-    def __init__(self, data: Dataset, parts: Sequence[HeldOut], model: Curves | Given) -> None:
+    def __init__(self, data: Dataset, parts: Sequence[HeldOut], model: Fitted) -> None:
         self._data, self._model, self._series = data, model, None
         rows = np.concatenate([part.positions for part in parts])
         self._count = len(np.unique(data.groups[rows]))
         # One slip in the last rows to be fitted can spoil a model that all the folds got right.
-        both = np.concatenate([part.predicted for part in parts]), model.at(data.X[rows])
+        both = np.concatenate([part.predicted for part in parts]), model.predict(data.X[rows])
         self._seen = max(both, key=lambda predicted: np.median(np.abs(data.y[rows] - predicted)))
         self._residuals = data.y[rows] - self._seen
         # Early folds can be off together by chance, so ask the last fit whether misses linger.
@@ -44,21 +44,22 @@ class Intervals:
 
     def around(self, X: Matrix, level: float, time: Vector) -> tuple[Vector, Vector]:
         """The low and high ends for these rows, which in a series are at these times."""
-        predicted, data = self._model.at(X), self._data
+        predicted, data = self._model.predict(X), self._data
         # No held-out row says how large a miss is outside the ranges. It will not be smaller.
         widening, guesses = 1 + data.overreach(X), [predicted]
         if not data.clock:  # a curve that is held straight there might as well have bent on
             room = WILDEST * np.maximum(np.ptp(data.y), np.abs(predicted)) * (widening - 1)
-            guesses.append(self._model.at(X, freely=True).clip(predicted - room, predicted + room))
+            bending = self._model.predict(X, freely=True)
+            guesses.append(bending.clip(predicted - room, predicted + room))
         if (is_unknown := np.isnan(X) & ~np.isnan(data.X).any(axis=0)).any():
             extremes = np.quantile(data.X, [(1 - level) / 2, (1 + level) / 2], axis=0)
-            guesses += [self._model.at(np.where(is_unknown, each, X)) for each in extremes]
+            guesses += [self._model.predict(np.where(is_unknown, each, X)) for each in extremes]
         ends = [guess + np.array(self._reach(guess, level, time)) * widening for guess in guesses]
         low, high = np.min(ends, axis=(0, 1)), np.max(ends, axis=(0, 1))
         floor, ceiling = limits(data.y)
         return np.fmax(low, np.fmin(predicted, floor)), np.fmin(high, np.fmax(predicted, ceiling))
 
-    def doubt(self, level: float) -> str:
+    def caveat(self, level: float) -> str:
         """What to say of a level that is too high for the rows to show."""
         if level <= (shown := self._count / (self._count + 1)):
             return ""
@@ -114,16 +115,16 @@ class Series:
     which the earlier forecasts show. If the target is logged, misses are shares of the prediction.
     """
 
-    def __init__(self, data: Dataset, parts: Sequence[HeldOut], model: Curves | Given) -> None:
+    def __init__(self, data: Dataset, parts: Sequence[HeldOut], model: Fitted) -> None:
         pairs = [pair for part in parts for pair in zip(part.folds, part.models, strict=True)]
         rows = np.concatenate(pairs[-1][0])
         time, y = data.time[rows], data.y[rows]
         forecasts = [(data.time[training].max(), each) for (training, _), each in pairs]
         self._start, self._span, self._forecasts = time.min(), np.ptp(time), len(forecasts)
-        is_logged = isinstance(model, Curves) and model.recipe.log_target
+        is_logged = isinstance(model, Fit) and model.recipe.log_target
         self._least = 2 * SMALLEST * np.median(y) if is_logged else 0
         when, tried = (time - self._start) / self._span, []
-        for origin, predict in [*forecasts, (time.max(), model.at)]:
+        for origin, predict in [*forecasts, (time.max(), model.predict)]:
             predicted = predict(data.X[rows])
             ahead, misses = (time - origin) / self._span, (y - predicted) / self._unit(predicted)
             past = ahead <= 0

@@ -17,7 +17,7 @@ from polylearn.scores import r2
 from polylearn.study import formula
 from polylearn.study._columns.inputs import Category, Inputs
 from polylearn.study.candidates import Recipe
-from polylearn.study.fits import fit_together
+from polylearn.study.fits import Fit, fit_together
 
 
 class Curves(Estimator):
@@ -39,22 +39,18 @@ class Curves(Estimator):
         self.inputs.read(source)  # which names any column that is absent
         each = [e.of(source[e.column]) if isinstance(e, Category) else e for e in self.inputs.each]
         inputs = replace(self.inputs, each=each)
-        return self.learn(inputs, inputs.read(source), y)
+        X = inputs.read(source)
+        return self.adopt(fit_together([self.recipe], inputs, X, y)[0], X)
 
-    def learn(self, inputs: Inputs, X: Matrix, y: Vector) -> Self:
-        """``fit``, for rows that ``inputs`` has already read."""
-        self.inputs_, [self.fit_] = inputs, fit_together([self.recipe], inputs, X, y)
-        self.n_features_in_, self._sample_ = len(inputs.columns), formula.sample_of(X)
-        self.recipe = replace(self.recipe, shift=float(self.fit_.log.shift) if self.fit_.log else 0)
+    def adopt(self, fit: Fit, X: Matrix) -> Self:
+        """Take on a fit to these rows."""
+        self.recipe, self.fit_, self.inputs_ = fit.recipe, fit, fit.terms.inputs
+        self.n_features_in_, self._sample_ = len(self.inputs.columns), formula.sample_of(X)
         return self
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row."""
-        return self.at(self.inputs_.read(self.inputs_.open(X, logged_already=True)))
-
-    def at(self, X: Matrix, freely: bool = False) -> Vector:
-        """``predict``, for rows that have already been read."""
-        return self.fit_.at(X, freely)
+        return self.fit_.predict(self.inputs_.read(self.inputs_.open(X, logged_already=True)))
 
     def score(self, X: Data, y: Data) -> float:
         """The R² of the predictions for these rows."""
@@ -85,14 +81,14 @@ class Curves(Estimator):
         return self._formula().names
 
     def _formula(self) -> formula.Formula:
-        return formula.of_curves(self.fit_, self.inputs_, self._sample_)
+        return formula.of_curves(self.fit_, self._sample_)
 
     def __repr__(self) -> str:
         return f"Model: {self.recipe}"
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class UserModel:
     """A user's model, and the kind of ``table`` that it takes its raw inputs in."""
 
     name: str
@@ -100,11 +96,7 @@ class Given:
     table: Callable[[dict[str, np.ndarray]], Data] = dict
     inputs: Inputs = field(default_factory=lambda: Inputs([]))
 
-    def learn(self, inputs: Inputs, X: Matrix, y: Vector) -> "Given":
-        model = fit_copy(prepared(self.model, inputs, self.table), self.table(inputs.raw(X)), y)
-        return replace(self, model=model, inputs=inputs)
-
-    def at(self, X: Matrix, freely: bool = False) -> Vector:
+    def predict(self, X: Matrix, freely: bool = False) -> Vector:
         # A study has its own notes on a category that was never seen.
         with warnings.catch_warnings(action="ignore", category=FitWarning):
             predicted = predictions_of(self.model, self.table(self.inputs.raw(X)))
@@ -114,7 +106,21 @@ class Given:
         return self.name
 
 
-def given_models(model: Any, data: Data) -> list[Given]:
+Fitted = Fit | UserModel
+
+
+def fit_candidate(candidate: Recipe | UserModel, inputs: Inputs, X: Matrix, y: Vector) -> Fitted:
+    """The result predicts rows that are all numbers, as X is."""
+    if isinstance(candidate, Recipe):
+        return fit_together([candidate], inputs, X, y)[0]
+    model, table = (
+        prepared(candidate.model, inputs, candidate.table),
+        candidate.table(inputs.raw(X)),
+    )
+    return replace(candidate, model=fit_copy(model, table, y), inputs=inputs)
+
+
+def as_user_models(model: Any, data: Data) -> list[UserModel]:
     """What the argument ``model`` stands for. A pipeline gets a frame, if the table is one."""
     found = []
     for name, each in model.items() if isinstance(model, Mapping) else [(None, model)]:
@@ -123,7 +129,7 @@ def given_models(model: Any, data: Data) -> list[Given]:
             name = " ".join(repr(each).split())
             name = type(each).__name__ if name.startswith("<") else name
         takes_frame = hasattr(each, "named_steps") and hasattr(data, "columns")
-        found.append(Given(str(name), each, _Frame(data) if takes_frame else dict))
+        found.append(UserModel(str(name), each, _Frame(data) if takes_frame else dict))
     if not found:
         raise ValueError("`model` is an empty dictionary. Name at least one model in it.")
     return found

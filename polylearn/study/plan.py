@@ -1,7 +1,7 @@
 """Which rows test a study's model, which folds choose it, and how it did on rows held out."""
 
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -95,6 +95,7 @@ class HeldOut:
         self.baseline_rmse = rmse(self.rows.y, self.baseline)
         self.is_exact = self.rmse < EXACT * self.baseline_rmse
 
+    @cached_property
     def importance(self) -> dict[int, tuple[float, float]]:
         """By input's position: the rise in RMSE when it is shuffled, and its standard error."""
         [order] = shuffles(len(self.rows), 1, self._seed)

@@ -16,15 +16,91 @@ from polylearn.effects import effect
 from polylearn.study._columns import cautions, dataset
 from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.request import look_up
-from polylearn.study.candidates import recipes_for
-from polylearn.study.choice import Choice, ShapeChoice
+from polylearn.study.candidates import Recipe, recipes_for
+from polylearn.study.choice import Choice, CurveChoice
 from polylearn.study.intervals import Intervals
-from polylearn.study.models import Curves, Given, given_models
+from polylearn.study.models import Curves, Fitted, UserModel, as_user_models, fit_candidate
 from polylearn.study.plan import HeldOut, Plan
 
 DEGREE_FOR_A_SERIES = 3  # a higher one follows the past more closely, and foresees no more
-ROWS_AVERAGED, MOST_CATEGORIES = 200, 12  # for partial dependence
-SWEEP = np.linspace(0.025, 0.975, 25)  # quantiles: at the very ends, a model has little to go on
+ROWS_AVERAGED = 200
+
+
+@dataclass(frozen=True, eq=False)
+class Method:
+    """The steps that follow reading and splitting. ``Study``, below, is how users reach them.
+
+    A ``cached_property`` is a step that runs when its name is first read, and keeps its result.
+    A report takes the steps again with other ``data`` or another ``plan``, to try out a guess.
+    """
+
+    data: Dataset  # the table, all as numbers: X and y, and what each input is
+    plan: Plan  # which rows are for the test, and which for development
+    user_models: Sequence[UserModel]
+    degree: int | None
+    logs: bool
+
+    def choose(self, rows: Indices) -> Choice:
+        """Cross-validate the user's models, or else our own, on the same folds (lesson 7)."""
+        data, plan = self.data, self.plan
+        if self.user_models:
+            return Choice(self.user_models, data, plan, rows)
+        # Each of our own is a recipe: a shape of curve, which logs to take, and a value of lam.
+        degree = self.degree or (DEGREE_FOR_A_SERIES if plan.forward else None)
+        recipes = recipes_for(data.inputs, data.X[rows], data.y[rows], degree, self.logs)
+        return CurveChoice(recipes, data, plan, rows)
+
+    def fit(self, candidate: Recipe | UserModel, rows: Indices) -> Fitted:
+        """One candidate, fitted on these rows alone."""
+        data = self.data
+        return fit_candidate(candidate, data.inputs, data.X[rows], data.y[rows])
+
+    @cached_property
+    def choice(self) -> Choice:
+        return self.choose(self.plan.development)
+
+    @cached_property
+    def model(self) -> Fitted:
+        return self.fit(self.choice.best, self.plan.development)
+
+    @cached_property
+    def validation(self) -> HeldOut:
+        return self.choice.held_out(self.choice.best)
+
+    @cached_property
+    def test_models(self) -> list[Fitted]:
+        """The model that predicts the test rows or, in nested cross-validation, each fold's."""
+        if not self.plan.nested:
+            return [self.model]
+        # No rows could be spared. So repeat the whole choice without each fold (lesson 9).
+        models, is_settled = [], len(self.choice.recipes) == 1
+        with one_warning():
+            for training, _ in progress(self.plan.tests, "Testing"):
+                choice = self.choice if is_settled else self.choose(training)
+                models.append(self.fit(choice.best, training))
+        return models
+
+    @cached_property
+    def test(self) -> HeldOut:
+        predictors = [model.predict for model in self.test_models]
+        return HeldOut(self.data, self.plan, self.plan.tests, predictors)
+
+    @cached_property
+    def refitted(self) -> Fitted:
+        """Once it has been chosen, a model may learn from the test rows too."""
+        everything = np.arange(len(self.data.y))
+        return self.model if self.plan.nested else self.fit(self.choice.best, everything)
+
+    @cached_property
+    def intervals(self) -> Intervals:
+        """Prediction intervals, from the residuals of every row that was held out (lesson 13)."""
+        parts = [self.test] if self.plan.nested else [self.validation, self.test]
+        return Intervals(self.data, parts, self.refitted)
+
+    def effect(self, column: int, values: Vector) -> tuple[Vector, Vector]:
+        """Partial dependence (lesson 12), averaged over a sample of the rows."""
+        sample = np.random.default_rng(0).permutation(len(self.data.y))[:ROWS_AVERAGED]
+        return effect(self.refitted.predict, self.data.X[sample], column, values)
 
 
 class Study:
@@ -59,7 +135,7 @@ class Study:
         name: str = "",
         **reading: Any,
     ) -> None:
-        given = [] if model is None else given_models(model, data)
+        user_models = [] if model is None else as_user_models(model, data)
         degree = None if degree is None else checks.whole_number(degree, "degree", least=1)
 
         # Read: which columns are inputs, and which rows belong together (lesson 11).
@@ -68,16 +144,23 @@ class Study:
         request = look_up(data, y, target, groups=groups, time=time, **roles, **reading)
         usable = dataset.read(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
-        plan = Plan(usable.groups, checks.seed_number(seed), forward=usable.clock is not None)
+        is_series = usable.clock is not None  # the clock is the column that tells the time
+        plan = Plan(usable.groups, checks.seed_number(seed), forward=is_series)
         usable = dataset.without_leaks(usable, plan.development, request.named)
         del request  # and with it the file's text, which may be large
-        # Choose now (lesson 9). The test waits until it is asked for.
-        self._method = method = Method(usable, plan, given, degree, checks.switch(logs, "logs"))
-        with one_warning():  # a warning that every fold gives is shown once
-            self.choice, fitted = method.choice, method.model
-        self.model = fitted.model if isinstance(fitted, Given) else fitted  # a Given wraps yours
         self.table, self.inputs = usable.as_table(), usable.inputs.columns
         self.left_out = usable.remarks.left_out
+
+        # Choose now (lesson 9). The test waits until it is asked for.
+        self._method = Method(usable, plan, user_models, degree, checks.switch(logs, "logs"))
+        with one_warning():  # a warning that every fold gives is shown once
+            self.choice = self._method.choice  # this cross-validates every candidate
+            fitted = self._method.model  # and this fits the best
+        if isinstance(fitted, UserModel):
+            self.model = fitted.model
+        else:  # a Curves is a fit of our own, made to take raw rows as your model would
+            X = usable.X[plan.development]
+            self.model = Curves(fitted.recipe, usable.inputs).adopt(fitted, X)
 
     @property
     def test(self) -> HeldOut:
@@ -94,20 +177,20 @@ class Study:
 
         It warns if any of them is unlike the rows that were fitted.
         """
-        _, predicted, notes = self._read(rows, reading)
+        _, predicted, notes = self._predict_with_notes(rows, reading)
         if any(notes):
             warn(cautions.summary(notes))
         return predicted
 
     def cautions(self, rows: Data, **reading: Any) -> list[str]:
         """For each row, how it is unlike the rows that were fitted. Empty if it is not."""
-        return self._read(rows, reading)[2]
+        return self._predict_with_notes(rows, reading)[2]
 
     def interval(self, rows: Data, level: float = 0.9, **reading: Any) -> tuple[Vector, Vector]:
         """The low and high ends that should hold this share of the rows' true values."""
         _, low, high, _ = self.forecast(rows, level, **reading)
-        if doubt := self._method.intervals.doubt(level):
-            warn(f"For these intervals, {doubt}.")
+        if caveat := self._method.intervals.caveat(level):
+            warn(f"For these intervals, {caveat}.")
         return low, high
 
     def forecast(
@@ -115,28 +198,30 @@ class Study:
     ) -> tuple[Vector, Vector, Vector, list[str]]:
         """``predict``, ``interval`` and ``cautions`` together, with notes in place of warnings."""
         level, intervals = checks.share(level, "level"), self._method.intervals
-        X, predicted, notes = self._read(rows, reading)
-        notes = ["; ".join(filter(None, [note, intervals.doubt(level)])) for note in notes]
+        X, predicted, notes = self._predict_with_notes(rows, reading)
+        if caveat := intervals.caveat(level):
+            notes = [f"{note}; {caveat}" if note else caveat for note in notes]
         low, high = intervals.around(X, level, self._method.data.time_of(X))
         return predicted, low, high, notes
 
     def importance(self) -> dict[str, float]:
         """How far the test RMSE rises when each input is shuffled, largest first."""
         names = self.table.feature_names
-        return {names[column]: rise for column, (rise, _) in self._method.importance.items()}
+        return {names[column]: rise for column, (rise, error) in self.test.importance.items()}
 
     def effect(self, name: str) -> tuple[Any, Vector]:
         """Values of one input, and the mean prediction when every row is given each of them."""
         column = find_column(name, self.table.feature_names)
-        values, means = self._method.effect(column)
-        levels = self._method.data.inputs.each[column].levels
-        return [levels[int(value)] for value in values] if levels else values, means
+        values, means = self._method.effect(column, self._method.data.sweep(column))
+        if labels := self._method.data.inputs.each[column].levels:  # categories were numbered
+            return [labels[int(value)] for value in values], means
+        return values, means
 
-    def _read(self, rows: Data, reading: dict[str, Any]) -> tuple[Matrix, Vector, list[str]]:
+    def _predict_with_notes(self, rows: Data, reading: Data) -> tuple[Matrix, Vector, list[str]]:
         data = self._method.data
         source = data.inputs.open(rows, **reading)
         X = data.inputs.read(source)
-        predicted = self._method.refitted.at(X)
+        predicted = self._method.refitted.predict(X)
         return X, predicted, cautions.cautions(data, source, X, predicted)
 
     def __repr__(self) -> str:
@@ -144,98 +229,8 @@ class Study:
         aside = len(data.y) - len(plan.development)
         test = f"the latest {aside:,} rows" if plan.forward else f"{aside:,} rows set aside"
         test = "by nested cross-validation" if plan.nested else test
-        chosen = self.choice.best if self._method.given else self.model.recipe
+        chosen = self.choice.best if self._method.user_models else self.model.recipe
         return data.summary(model=str(chosen), test=test)
-
-
-@dataclass(frozen=True, eq=False)
-class Method:
-    """A study's steps, each taken when it is first needed.
-
-    A report takes them again with other ``data`` or another ``plan``, to try a guess both ways.
-    """
-
-    data: Dataset
-    plan: Plan
-    given: Sequence[Given]  # the user's models, if any
-    degree: int | None
-    logs: bool
-
-    def choose(self, rows: Indices) -> Choice:
-        """Cross-validate the user's models, or else our own, on the same folds (lesson 7)."""
-        data, plan = self.data, self.plan
-        if self.given:
-            return Choice(self.given, data, plan, rows)
-        degree = self.degree or (DEGREE_FOR_A_SERIES if plan.forward else None)
-        recipes = recipes_for(data.inputs, data.X[rows], data.y[rows], degree, self.logs)
-        return ShapeChoice(recipes, data, plan, rows)
-
-    def fit(self, candidate: Any, rows: Indices) -> Curves | Given:
-        """One candidate, fitted on these rows alone."""
-        model = candidate if isinstance(candidate, Given) else Curves(candidate, self.data.inputs)
-        return model.learn(self.data.inputs, self.data.X[rows], self.data.y[rows])
-
-    @cached_property
-    def choice(self) -> Choice:
-        return self.choose(self.plan.development)
-
-    @cached_property
-    def model(self) -> Curves | Given:
-        return self.fit(self.choice.best, self.plan.development)
-
-    @cached_property
-    def validation(self) -> HeldOut:
-        return self.validated(self.choice.best)
-
-    def validated(self, candidate: Any) -> HeldOut:
-        """What a candidate predicted while the choice was being made."""
-        return HeldOut(self.data, self.plan, self.choice.folds, self.choice.models_of(candidate))
-
-    @cached_property
-    def tested(self) -> list[Curves | Given]:
-        """The model for each of the plan's tests."""
-        if not self.plan.nested:
-            return [self.model]
-        # No rows could be spared. So repeat the whole choice without each fold (lesson 9).
-        models = []
-        with one_warning():
-            for training, _ in progress(self.plan.tests, "Testing"):
-                best = self.given[0] if len(self.given) == 1 else self.choose(training).best
-                models.append(self.fit(best, training))
-        return models
-
-    @cached_property
-    def test(self) -> HeldOut:
-        return HeldOut(self.data, self.plan, self.plan.tests, [each.at for each in self.tested])
-
-    @cached_property
-    def refitted(self) -> Curves | Given:
-        """Once it has been chosen, a model may learn from the test rows too."""
-        everything = np.arange(len(self.data.y))
-        return self.model if self.plan.nested else self.fit(self.choice.best, everything)
-
-    @cached_property
-    def intervals(self) -> Intervals:
-        """Prediction intervals, from the residuals of every row that was held out (lesson 13)."""
-        parts = [self.test] if self.plan.nested else [self.validation, self.test]
-        return Intervals(self.data, parts, self.refitted)
-
-    @cached_property
-    def importance(self) -> dict[int, tuple[float, float]]:
-        return self.test.importance()
-
-    def effect(self, column: int, values: Vector | None = None) -> tuple[Vector, Vector]:
-        """Partial dependence (lesson 12), over the commonest categories or a sweep of numbers."""
-        X = self.data.X
-        if values is None:
-            seen = X[~np.isnan(X[:, column]), column]
-            values = np.unique(seen)  # categories are numbered from the commonest
-            if self.data.inputs.is_category[column]:
-                values = values if self.data.inputs.is_time[column] else values[:MOST_CATEGORIES]
-            elif len(values) > len(SWEEP):
-                values = np.unique(np.quantile(seen, SWEEP, method="nearest"))
-        sample = np.random.default_rng(0).permutation(len(X))[:ROWS_AVERAGED]
-        return effect(self.refitted.at, X[sample], column, values)
 
 
 def method_of(study: Study) -> Method:

@@ -46,7 +46,8 @@ class Terms:
     def __init__(
         self, inputs: Inputs, X: Matrix, y: Vector, shapes: Sequence[Shape], logs: str
     ) -> None:
-        self._share, self.numbers = min(1, ROOMY_ROWS / len(y)), Numbers(inputs, X, logs)
+        self.inputs, self.numbers = inputs, Numbers(inputs, X, logs)
+        self._share = min(1, ROOMY_ROWS / len(y))
         # Where each column of numbers is among the numbers.
         self.place = {j: i for i, j in enumerate(self.numbers.columns.tolist())}
         self._categories: dict[int, list[Factor]] = {}

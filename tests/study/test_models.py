@@ -68,7 +68,7 @@ def test_the_search_equals_refitting_each_recipe_without_each_fold(rows, shops):
     study = Study(messy(rows, shops), target="price")
     method, recipes, X, y = method_of(study), study.choice.recipes, study.table.X, study.table.y
     for recipe in recipes[:: len(recipes) // 13]:
-        errors = [y[b] - method.fit(recipe, a).at(X[b]) for a, b in study.validation.folds]
+        errors = [y[b] - method.fit(recipe, a).predict(X[b]) for a, b in study.validation.folds]
         refitted = np.mean(np.concatenate(errors) ** 2)
         assert study.choice.mse_of(recipe) == pytest.approx(refitted, rel=1e-6), recipe
     assert study.validation.rmse**2 == pytest.approx(study.choice.mse_of(study.model.recipe))
@@ -108,7 +108,7 @@ def test_skipping_zeros_and_the_mirror_image_leaves_the_product_of_the_terms_who
 def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_categories():
     table = houses()
     study = Study(table, target="price")
-    model = method_of(study).fit(Recipe(Shape(1), "", False, 7.0), np.arange(len(table)))
+    model = clone(study.model).set_params(recipe=Recipe(Shape(1), lam=7.0)).fit(table, table.price)
     terms = np.c_[
         StandardScaler().fit_transform(table[["area"]]),
         OneHotEncoder(sparse_output=False).fit_transform(table[["town", "garden"]]),
@@ -121,8 +121,8 @@ def test_straight_lines_are_scikit_learns_ridge_on_scaled_numbers_and_unscaled_c
 @pytest.mark.parametrize("log_target", [False, True])
 def test_the_coefficients_give_the_predictions(log_target):
     table = pd.DataFrame({"a": np.exp(normal(150)), "b": 50 + normal(150, seed=2)})
-    study = Study(table, noisy(table.a * table.b + 20))
-    model = method_of(study).fit(Recipe(Shape(3, 3), SKEWED, log_target, 0.1), np.arange(150))
+    y, recipe = noisy(table.a * table.b + 20), Recipe(Shape(3, 3), SKEWED, log_target, 0.1)
+    model = Study(table, y).model.set_params(recipe=recipe).fit(table, y)
     values = {"log(a)": np.log(table.a), "b": table.b}
     total = model.intercept_
     for term, coefficient in model.coefficients().items():

@@ -22,7 +22,7 @@ from polylearn.study import Study
 from polylearn.study._columns.inputs import Input
 from polylearn.study._columns.wording import clipped
 from polylearn.study.candidates import MEAN, Recipe, Shape
-from polylearn.study.choice import ShapeChoice
+from polylearn.study.choice import CurveChoice
 from polylearn.study.report.patterns import PREDICTION, Pattern, input_patterns, lone_miss
 from polylearn.study.study import Method, method_of
 
@@ -59,13 +59,13 @@ def target_axis(method: Method, before: str = "") -> str:
 def model_choice(study: Study) -> Explorer:
     """Each shape's cross-validated error at its best λ, beside its held-out predictions."""
     method = method_of(study)
-    method = replace(method, given=[]) if method.given else method
+    method = replace(method, user_models=[]) if method.user_models else method
     methods = {BY_GROUP: method}
     if method.plan.grouped and method.data.groups_given:
         plan = copy(method.plan)  # the same rows stay sealed
         plan.groups = np.arange(len(plan.groups))
         methods[BY_ROW] = replace(method, plan=plan)
-    choices = {way: cast(ShapeChoice, each.choice) for way, each in methods.items()}
+    choices = {way: cast(CurveChoice, each.choice) for way, each in methods.items()}
     shapes = choices[BY_GROUP].shapes
     errors = {
         way: np.array([each.mse_of(each.best_of(shape)) for shape in shapes])
@@ -75,7 +75,7 @@ def model_choice(study: Study) -> Explorer:
 
     @cache
     def points(way: str, shape: Shape) -> Points:
-        held_out = methods[way].validated(choices[way].best_of(shape))
+        held_out = choices[way].held_out(choices[way].best_of(shape))
         return points_of(Rows(held_out.predicted, held_out.rows.y).take(drawn), HELD_OUT)
 
     places = list(range(len(shapes)))
@@ -123,7 +123,7 @@ def _shape_panel(places: list[int], curves: list[Vector]) -> Panel:
     return error_panel(places, {}, alt, xlabel=xlabel, ylim=error_limits([*curves, [mean]]))
 
 
-def _verdict(search: ShapeChoice, shape: Shape) -> str:
+def _verdict(search: CurveChoice, shape: Shape) -> str:
     mse = search.mse_of(search.best_of(shape))
     if shape == search.best.shape:
         rivals = "clearly lower" if mse > search.mse.min() else "lower"

@@ -18,6 +18,9 @@ from polylearn.study._columns.screening import FEWEST_SOURCES, Remarks, missing_
 from polylearn.study._columns.series import Clock, find_clock
 from polylearn.study._columns.source import Column, Source
 
+MOST_CATEGORIES = 12
+SWEEP = np.linspace(0.025, 0.975, 25)  # quantiles: at the very ends, a model has little to go on
+
 
 @dataclass(frozen=True, eq=False)
 class Dataset:
@@ -55,6 +58,15 @@ class Dataset:
         low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
         beyond = np.maximum(low - new, new - high) / np.where(high > low, high - low, np.inf)
         return np.asarray(np.fmax.reduce(beyond, axis=1, initial=0))
+
+    def sweep(self, column: int) -> Vector:
+        """Values to try for an input: its commonest categories, or numbers across its range."""
+        each, seen = self.inputs.each[column], self.X[~np.isnan(self.X[:, column]), column]
+        values = np.unique(seen)  # categories are numbered from the commonest
+        if each.levels:  # a cycle is shown whole
+            return values if each.is_time else values[:MOST_CATEGORIES]
+        is_long = len(values) > len(SWEEP)
+        return np.unique(np.quantile(seen, SWEEP, method="nearest")) if is_long else values
 
     def with_unit(self, name: str) -> str:
         return self.as_table().with_unit(name)

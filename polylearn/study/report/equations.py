@@ -9,8 +9,9 @@ from polylearn.least_squares import LeastSquares
 from polylearn.prepare import Prepared
 from polylearn.study._columns.inputs import Date
 from polylearn.study._columns.wording import Cells, figure
+from polylearn.study.fits import Fit
 from polylearn.study.formula import UNFAITHFUL, of_curves, of_prepared, sample_of
-from polylearn.study.models import Curves, prepared
+from polylearn.study.models import prepared
 from polylearn.study.study import Method
 
 MOST_IN_A_FORMULA, MOST_IN_A_TABLE = 12, 60  # terms
@@ -20,9 +21,9 @@ LINEAR = "coef_", "intercept_"
 def formula(method: Method) -> list[str]:
     """That of the model that predicts new rows, if it is short."""
     model, data, exact = method.refitted, method.data, None
-    if isinstance(model, Curves):
-        if np.count_nonzero(model.fit_.weights) <= MOST_IN_A_FORMULA:
-            exact = of_curves(model.fit_, data.inputs, sample_of(data.X))
+    if isinstance(model, Fit):
+        if np.count_nonzero(model.weights) <= MOST_IN_A_FORMULA:
+            exact = of_curves(model, sample_of(data.X))
     elif isinstance(model.model, Prepared) and all(hasattr(model.model, a) for a in LINEAR):
         exact = of_prepared(model.model, data.inputs.raw(sample_of(data.X)))
     if exact is None or np.count_nonzero(exact.values[1:]) > MOST_IN_A_FORMULA:

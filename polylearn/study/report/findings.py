@@ -10,14 +10,15 @@ from polylearn._support.arrays import Vector
 from polylearn._support.printing import counted, listed, on_lines
 from polylearn._support.version import VERSION
 from polylearn.datasets.reader.report import on_skipped
+from polylearn.study._columns.dataset import MOST_CATEGORIES
 from polylearn.study._columns.inputs import MISSING, Input
 from polylearn.study._columns.numbers import SKEWED, Numbers
 from polylearn.study._columns.repeats import share_left_within
 from polylearn.study._columns.wording import Cells, clipped, figure, placed, quoted
-from polylearn.study.choice import ShapeChoice
-from polylearn.study.models import Curves
+from polylearn.study.choice import CurveChoice
+from polylearn.study.fits import Fit
 from polylearn.study.report.result import clearly_gains
-from polylearn.study.study import MOST_CATEGORIES, Method
+from polylearn.study.study import Method
 
 Effects = dict[int, tuple[Vector, Vector]]
 
@@ -32,19 +33,19 @@ def main_inputs(method: Method) -> Effects:
     test, inputs, clock = method.test, method.data.inputs.each, method.data.clock
     if test.rmse >= test.baseline_rmse or not (clock or clearly_gains(method)):
         return {}
-    clear = [j for j in method.importance if _clearly_hurts(method, j)]
+    clear = [j for j in test.importance if _clearly_hurts(method, j)]
     # The test rows span too little of a series to show all that its trend does.
     trend = [j for j, each in enumerate(inputs) if clock and each is clock.inputs[0]]
-    found = {j: method.effect(j) for j in clear[:MOST_DESCRIBED] + trend}
+    found = {j: method.effect(j, method.data.sweep(j)) for j in clear[:MOST_DESCRIBED] + trend}
     # After nesting, the final model may have no use for an input that some folds' models had.
     least = {j: test.rmse * (NOTICEABLE if j in clear else 1) for j in found}
     return {j: curve for j, curve in found.items() if np.ptp(curve[1]) > least[j]}
 
 
 def _clearly_hurts(method: Method, column: int) -> bool:
-    rise, error = method.importance.get(column, (0, 0))
+    rise, error = method.test.importance.get(column, (0, 0))
     # One wild test row inflates the standard errors of just those inputs that matter most.
-    is_leading = rise > LEADING * max(method.importance.values())[0]
+    is_leading = rise > LEADING * max(method.test.importance.values())[0]
     return rise > NOTICEABLE * method.test.rmse and (rise > 2 * error or is_leading)
 
 
@@ -53,7 +54,7 @@ def importance(method: Method, main: Effects) -> Cells:
     for column, (values, means) in main.items():
         each, figures = table.inputs.each[column], ["no clear amount", "–"]
         if _clearly_hurts(method, column):
-            figures = list(map(figure, method.importance[column], (3, 2)))
+            figures = list(map(figure, method.test.importance[column], (3, 2)))
         effect = _effect_in_words(each, values, means)
         if len(each.levels) > MOST_CATEGORIES and not each.is_time:
             effect += f" (of the {MOST_CATEGORIES} commonest)"
@@ -84,7 +85,7 @@ def on_importance(method: Method, main: Effects) -> list[str]:
         "Partial dependence is the mean prediction as that input moves and the others stay. It "
         "describes the model, and does not show cause."
     ]
-    others = {method.data.inputs.each[j].name: j for j in method.importance if j not in main}
+    others = {method.data.inputs.each[j].name: j for j in method.test.importance if j not in main}
     if more := [name for name, j in others.items() if _clearly_hurts(method, j)]:
         said.append(f"These matter less: {quoted(more, 10)}.")
     if rest := [name for name in others if name not in more]:
@@ -115,28 +116,28 @@ def _linked(method: Method, columns: list[int]) -> list[str]:
 def the_choice(method: Method) -> list[str | Cells]:
     """The model and why it won, then the scores of its rivals."""
     choice, model = method.choice, method.refitted
-    own = replace(method, given=[]).choice if method.given else choice
-    assert isinstance(own, ShapeChoice)
+    own = replace(method, user_models=[]).choice if method.user_models else choice
+    assert isinstance(own, CurveChoice)
     way = "forward validation" if method.plan.forward else "cross-validation"
     among = f", chosen among {len(choice.recipes):,}" if len(choice.recipes) > 1 else ""
     said = [
-        f"The model is {model.recipe if isinstance(model, Curves) else model}{among}. These scores "
+        f"The model is {model.recipe if isinstance(model, Fit) else model}{among}. These scores "
         f"are from {len(choice.folds)}-fold {way} on {len(method.plan.development):,} rows."
     ]
-    if method.given:
+    if method.user_models:
         said.append("The study's own best had the same folds, and was not tested.")
     elif own.mse_of(own.best) > own.mse.min():
         said.append("Others scored lower, but on so few rows their gain could be luck.")
     if not method.plan.nested:
         said.append("Predictions for new rows come from the same model, refitted on every row.")
-    if isinstance(model, Curves) and model.fit_.limits[0] == 0:
+    if isinstance(model, Fit) and model.limits[0] == 0:
         said.append("No target is below 0, so no prediction will be.")
-    shown = choice.recipes if method.given else map(own.best_of, own.shapes)
+    shown = choice.recipes if method.user_models else map(own.best_of, own.shapes)
     scores = {f"{e}{' (chosen)' if e == choice.best else ''}": choice.mse_of(e) for e in shown}
-    if method.given:
+    if method.user_models:
         scores[f"the study's own best: {own.best}"] = own.mse_of(own.best)
     rows = [[name, figure(mse**0.5, 4)] for name, mse in scores.items()]
-    head = ["Model" if method.given else "Best of each shape", "Validation RMSE"]
+    head = ["Model" if method.user_models else "Best of each shape", "Validation RMSE"]
     return [" ".join(said), [head, *rows]]
 
 
@@ -170,7 +171,7 @@ def the_data(method: Method) -> list[str]:
 def the_columns(method: Method) -> Cells:
     """What each input holds, and what was done with it."""
     rows, data, model = [["Input", "Seen", "Notes"]], method.data, method.refitted
-    numbers = model.fit_.terms.numbers if isinstance(model, Curves) else None
+    numbers = model.terms.numbers if isinstance(model, Fit) else None
     for column, (each, values) in enumerate(zip(data.inputs.each, data.X.T, strict=True)):
         notes, present = list(data.remarks.notes.get(each.name, [])), values[~np.isnan(values)]
         if each.levels:

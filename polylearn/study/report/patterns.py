@@ -9,7 +9,7 @@ from polylearn._support.arrays import Indices, Vector
 from polylearn.study._columns.inputs import Input, Inputs
 from polylearn.study._columns.repeats import ranked
 from polylearn.study._columns.wording import exactly, figure
-from polylearn.study.choice import ShapeChoice
+from polylearn.study.choice import CurveChoice
 from polylearn.study.plan import HeldOut, standard_error
 from polylearn.study.study import Method
 
@@ -34,7 +34,7 @@ def questions(method: Method) -> Iterator[str]:
     if method.plan.forward or held_out.is_exact:
         return
     # A curve can pass through the means of diets 1 to 4, so go by the residuals of straight lines.
-    straight = method.validated(choice.plain) if isinstance(choice, ShapeChoice) else held_out
+    straight = choice.held_out(choice.plain) if isinstance(choice, CurveChoice) else held_out
     for each, values in zip(data.inputs.each, held_out.rows.X.T, strict=True):
         if not each.levels and _differs_by_value(values, held_out.residuals, straight):
             yield (

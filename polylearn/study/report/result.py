@@ -88,8 +88,8 @@ def _without(method: Method, columns: list[str], plan: Plan) -> tuple[float, str
     data = method.data.without(columns)
     if not data.inputs.each:
         return method.test.baseline_rmse, ", by the mean"
-    score = replace(method, data=data, plan=plan, given=[]).test.rmse
-    return score, ", by the study's own curves" if method.given else ""
+    score = replace(method, data=data, plan=plan, user_models=[]).test.rmse
+    return score, ", by the study's own curves" if method.user_models else ""
 
 
 def _for_later_rows(method: Method) -> Iterator[str]:
@@ -166,7 +166,7 @@ def the_test(method: Method) -> list[str]:
 
 def _rows_held(method: Method) -> int:
     data, test, held = method.data, method.test, 0
-    for k, ((_, rows), model) in enumerate(zip(test.folds, method.tested, strict=True)):
+    for k, ((_, rows), model) in enumerate(zip(test.folds, method.test_models, strict=True)):
         others = method.validation
         if method.plan.nested:
             folds, models = ([*each[:k], *each[k + 1 :]] for each in (test.folds, test.models))

@@ -6,10 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.pieces import rows_by_label
 from polylearn._support.arrays import Data, Indices, Matrix
 from polylearn._support.checks import seed_number, share, whole_number
 from polylearn._support.errors import one_warning
+from polylearn._support.folding import rows_by_label
 from polylearn._support.inputs import as_groups
 from polylearn._support.progress import progress
 from polylearn._support.resampling import checked_data, stacked

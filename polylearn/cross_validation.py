@@ -9,24 +9,19 @@ from polylearn._numerics.shortcuts import residuals_by_shortcut
 from polylearn._support.arrays import Data, Indices, Vector
 from polylearn._support.errors import one_warning
 from polylearn._support.estimator import fit_copy, predictions_of, rows_for
+from polylearn._support.folding import NEVER, Folds, from_pairs
 from polylearn._support.inputs import check_same_rows
-from polylearn._support.pairs import NEVER, Folds, from_pairs
 from polylearn._support.progress import progress
 from polylearn.folds import fold_labels
 from polylearn.holdout import Rows
 from polylearn.scores import residuals
 
 
-def residuals_by_refitting(model: Any, rows: Rows, folds: Folds) -> Vector:
-    """Each row's residual, from a model that was fitted without that row's fold."""
-    errors = np.full(len(rows), np.nan)
-    turns = progress(folds.turns(), "Cross-validating", folds.labels.max() + 1)  # a bar, if slow
-    for training, held in turns:
-        train, held_out = rows.take(training), rows.take(held)
-        # A fresh copy learns everything again, its scaling too, so nothing leaks from the fold.
-        fitted = fit_copy(model, train.X, train.y)
-        errors[held] = residuals(held_out.y, predictions_of(fitted, held_out.X))
-    return errors
+def residuals_by_refitting(model: Any, train: Rows, held_out: Rows) -> Vector:
+    """One fold's residuals, from a model that was fitted without that fold."""
+    # A fresh copy learns everything again, its scaling too, so nothing leaks from the fold.
+    fitted = fit_copy(model, train.X, train.y)
+    return residuals(held_out.y, predictions_of(fitted, held_out.X))
 
 
 def cross_validate(
@@ -39,12 +34,14 @@ def cross_validate(
     ``predict`` will do, and it is not changed.
     """
     rows, folds = rows_and_folds(model, X, y, folds, seed)
+    scored = folds.labels != NEVER  # forward folds never hold out the earliest rows
     with one_warning():  # in this block, a warning that every fold gives is shown once
         # The library's own models can often get the loop's answer with less work, as by leverage.
-        errors = residuals_by_shortcut(model, rows.X, rows.y, *folds)
-        if errors is None:  # there is no shortcut
-            errors = residuals_by_refitting(model, rows, folds)
-    scored = folds.labels != NEVER  # forward folds never hold out the earliest rows
+        errors = residuals_by_shortcut(model, rows.X, rows.y, folds)
+        folds_left = np.unique(folds.labels[scored & ~np.isfinite(errors)])
+        for fold in progress(folds_left, "Cross-validating"):  # with a bar, if it is slow
+            training, held = folds.positions(fold)
+            errors[held] = residuals_by_refitting(model, rows.take(training), rows.take(held))
     labels, squares = folds.labels[scored], errors[scored] ** 2
     # bincount(labels, values) adds up the values in each fold; bincount(labels) counts its rows.
     fold_mse = np.bincount(labels, squares) / np.bincount(labels)

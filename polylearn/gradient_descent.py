@@ -2,43 +2,38 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.descent import RUNAWAY, Descent, plan_descent
-from polylearn._numerics.scaling import Fit
-from polylearn._numerics.stepping import Walks, last_weights
+from polylearn._numerics.descent import RUNAWAY, Descent
+from polylearn._numerics.scaling import Scaling
+from polylearn._numerics.stepping import walks_held_out
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.checks import whole_number
 from polylearn._support.estimator import Grid
+from polylearn._support.folding import Folds, Piece
 from polylearn._support.inputs import as_rows
 from polylearn._support.progress import progress
 from polylearn.model import Model
-from polylearn.terms import Terms
 
 EVERY_STEP_UNTIL = 1_000  # after this, the history keeps steps that are 1% apart
 
 
-def gradient(Z: Matrix, y: Vector, w: Vector, penalty: Vector | None = None) -> Vector:
-    """The slope of MSE + sum(penalty * w**2) along each weight. Z starts with a column of ones."""
+def gradient(Z: Matrix, y: Vector, w: Vector) -> Vector:
+    """The slope of the MSE along each weight. Z starts with a column of ones."""
     residuals = y - Z @ w
-    slopes: Vector = -2 / len(y) * (residuals @ Z)
-    return slopes if penalty is None else slopes + 2 * penalty * w
+    return np.asarray(-2 / len(y) * (residuals @ Z))
 
 
 def walk(descent: Descent) -> Iterator[Vector]:
     """The weights at the start, and after each step."""
     w, (learning_rate,) = descent.start, descent.rates.tolist()
-    random = np.random.default_rng(descent.seed)
-    penalty = descent.landscape.penalty if descent.landscape.lam else None
+    ridge = 2 * descent.landscape.penalty  # ridge * w is the slope of the penalty, if there is one
     yield w
     for _ in progress(range(descent.epochs), "Descending"):
         if descent.over(w):  # the ground is flat, or the steps have run away
             return
-        for Z, y in descent.batches(random):
-            w = w - learning_rate * gradient(Z, y, w, penalty)
+        for Z, y in descent.batches():
+            w = w - learning_rate * (gradient(Z, y, w) + ridge * w)
             yield w
 
 
@@ -55,7 +50,6 @@ class GradientDescent(Model):
     """
 
     _searched_together = ("learning_rate",)
-    _history_: "History | None"
 
     def __init__(
         self,
@@ -81,34 +75,26 @@ class GradientDescent(Model):
 
     def trace(self, X: Data, y: Data) -> "History":
         """Descend and return the history, even if it diverges. The model is not changed."""
-        columns, target = as_rows(X, y)
-        return record(self._together({}, columns.shape[1]).plan(columns, target))
+        return record(self._descent(*as_rows(X, y)))
 
-    @property
-    def history_(self) -> "History":
-        """The way that ``fit`` went. It is walked again, step by step, when first asked for."""
-        if self._history_ is None:
-            self._history_ = record(self._descent_)
-        return self._history_
-
-    def _learn(self, X: Matrix, y: Vector) -> Fit:
-        descent = self._together({}, X.shape[1]).plan(X, y)
-        w = last_weights(walk, descent)
-        with np.errstate(over="ignore", invalid="ignore"):
-            if descent.diverged(w).any():
-                raise descent.divergence()
+    def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
+        descent = self._descent(X, y)
+        history = record(descent)
+        if history.diverged:
+            raise descent.divergence()
+        w = history.weights[-1]
         if descent.stopped_short(w):
-            descent.warn_stopped_short(descent.rates[0])
-        self._descent_, self._history_ = descent, None
+            descent.warn_stopped_short(history.learning_rate)
+        self.history_ = history
         landscape, intercept, weights = descent.landscape, w[0], w[1:].copy()
         y_centre = intercept + landscape.term_means @ weights
-        return Fit(replace(landscape.scaling, y_centre=y_centre), weights)
+        return replace(landscape.scaling, y_centre=y_centre), weights
 
-    def _together(self, grid: Grid, columns: int) -> Walks:
-        """This model at every learning rate in the grid, which can take their steps together."""
-        rates: list[Any] = grid.get("learning_rate", [self.learning_rate])
-        terms = Terms(columns, whole_number(self.degree, "degree"))
-        return Walks(partial(plan_descent, self, terms, rates), rates, len(terms))
+    def _descent(self, X: Matrix, y: Vector) -> Descent:
+        return Descent(self, self._terms(X), [self.learning_rate], X, y)
+
+    def _held_out(self, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
+        return walks_held_out(self, self._terms(X), grid, X, y, folds)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

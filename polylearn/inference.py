@@ -14,6 +14,7 @@ from polylearn._support.errors import FitWarning
 from polylearn._support.estimator import fit_copy, rows_for
 from polylearn._support.inputs import as_groups, as_matrix, check_same_rows
 from polylearn._support.printing import figure, lined_up, p_value
+from polylearn._support.tables import column_names, name_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.prepare import Prepared
 
@@ -148,12 +149,15 @@ def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
         )
     if y.min() == y.max():
         raise ValueError(f"Every `y` is {y[0]:g}, so there is nothing for the inputs to explain.")
+    names = column_names(X)
     with warnings.catch_warnings(action="ignore", category=FitWarning):  # a table refuses those
-        fitted = fit_copy(model, X, y)
-    names = fitted.term_names()
-    if prepared:
-        X, y, fitted = fitted.transform(X), np.log(y) if model.log_target else y, fitted.model_
-    return Directions(fitted._fit_, as_matrix(X), y, names), y
+        if prepared:
+            fitted = fit_copy(model, X, y)
+            X, y = fitted.transform(X), np.log(y) if model.log_target else y
+            model, names = fitted.model_, fitted.features_
+        X = as_matrix(X)
+        terms = model._terms(X)
+        return Directions(terms, X, y, terms.names(names or name_columns(terms.columns))), y
 
 
 def _check_leverage(leverage: Vector) -> None:

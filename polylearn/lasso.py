@@ -78,7 +78,7 @@ class Lasso(Penalised):
     @staticmethod
     def _solve(design: Design, lams: Vector) -> Matrix:
         Z, y = design.Z, design.y
-        if len(lams) == 1 and lams[0] > 0 and design.rows > Z.shape[1]:
+        if len(lams) == 1 and lams[0] > 0 and len(Z) >= Z.shape[1]:
             return np.array([lasso_weights(Z, y, lams[0])])
         # One trip down the path passes every lam, and copes with more terms than rows.
         w = follow_path(Z, y, lams)

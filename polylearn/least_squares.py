@@ -4,7 +4,7 @@ import numpy as np
 
 from polylearn._numerics.design import Design
 from polylearn._numerics.linear_algebra import well_conditioned
-from polylearn._numerics.ridge_shortcuts import ridge_shortcut, weights_by_blends
+from polylearn._numerics.ridge_shortcuts import needs_shortcut, ridge_shortcut, weights_by_blends
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.model import Solved
 
@@ -41,6 +41,6 @@ class LeastSquares(Solved):
 
     @staticmethod
     def _solve(design: Design, lams: Vector) -> Matrix:
-        # Least squares is ridge at lam = 0, so it can take the same shortcuts.
-        w = ridge_shortcut(design, lams)
-        return np.array([least_squares_weights(design.Z, design.y)]) if w is None else w
+        if needs_shortcut(design, lams):  # least squares is ridge at lam = 0
+            return ridge_shortcut(design, lams)
+        return np.array([least_squares_weights(design.Z, design.y)])

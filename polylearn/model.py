@@ -1,18 +1,18 @@
 """What every model does: turn the columns into terms, and learn a weight for each term."""
 
-from collections.abc import Sequence
-from functools import partial
+from collections.abc import Iterator, Sequence
 from typing import Self
 
 import numpy as np
 
-from polylearn._numerics.collinearity import steady_fit
+from polylearn._numerics.collinearity import steadied
 from polylearn._numerics.design import Design, centre_terms
 from polylearn._numerics.family import Family
-from polylearn._numerics.scaling import Fit, Scaling
+from polylearn._numerics.scaling import Scaling
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.estimator import Estimator, Grid
+from polylearn._support.folding import Folds, Piece
 from polylearn._support.inputs import as_matrix, as_rows
 from polylearn._support.tables import column_names, name_columns
 from polylearn.scores import r2
@@ -33,14 +33,14 @@ class Model(Estimator):
     def fit(self, X: Data, y: Data) -> Self:
         """Learn from the rows of ``X`` and their targets ``y``, and return the model."""
         columns, target = as_rows(X, y)
-        self._fit_ = self._learn(columns, target)
-        self.scaling_, self.weights_ = self._fit_.in_powers()
+        self._scaling_, self._w_ = self._learn(columns, target)
+        self.scaling_, self.weights_ = self._scaling_.in_powers(self._w_)  # nearly always the same
         self.n_features_in_, self._names_ = columns.shape[1], column_names(X)
         return self
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row of ``X``: the mean of y, plus Z @ w."""
-        predicted = self._fit_.predict(self._in_fitted_order(X))
+        predicted = self._scaling_.predict(self._in_fitted_order(X), self._w_)
         if not np.isfinite(np.vdot(predicted, predicted)):
             as_matrix(X)  # which names the cause, if it is a missing value
             raise ValueError("`X` is too far from the training rows. Are its units the same?")
@@ -53,12 +53,12 @@ class Model(Estimator):
     @property
     def intercept_(self) -> float:
         """The prediction where every column is 0."""
-        return float(self._fit_.in_user_units()[0])
+        return float(self._scaling_.in_user_units(self._w_)[0])
 
     @property
     def coef_(self) -> Vector:
         """The coefficient of each term, in the units of your data."""
-        return self._fit_.in_user_units()[1:]
+        return self._scaling_.in_user_units(self._w_)[1:]
 
     def term_names(self, names: Sequence[str] | None = None) -> list[str]:
         """A name for each entry of ``coef_``, made from ``names`` or a DataFrame's own."""
@@ -73,8 +73,11 @@ class Model(Estimator):
         """``coef_`` as a dictionary, keyed by ``term_names``."""
         return dict(zip(self.term_names(names), self.coef_.tolist(), strict=True))
 
-    def _learn(self, X: Matrix, y: Vector) -> Fit:
+    def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         raise NotImplementedError
+
+    def _terms(self, X: Matrix) -> Terms:
+        return Terms(X.shape[1], checks.whole_number(self.degree, "degree"))
 
 
 class Solved(Model):
@@ -89,29 +92,38 @@ class Solved(Model):
         """The best w for ``design.Z`` and ``design.y``, in one row for each value of lam."""
         raise NotImplementedError
 
-    def _learn(self, X: Matrix, y: Vector) -> Fit:
+    def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         """Three steps: make the terms, scale them into Z, and solve for w."""
-        terms = Terms(X.shape[1], checks.whole_number(self.degree, "degree"))
+        terms = self._terms(X)
         lam = checks.amount(self.lam, "lam")
+        standardize = checks.switch(self.standardize, "standardize")
 
-        # This is terms.values(X) and y, less their means. To save time, the rows are condensed
+        # These are terms.values(X) and y, less their means. To save time, the rows are condensed
         # into a few that give every w the same SSE.
-        centred = centre_terms(X, y, terms, checks.switch(self.standardize, "standardize"))
-        Z = centred.values / centred.scaling.term_scale  # each term's standard deviation
+        scaling, centred, y_centred = centre_terms(X, y, terms, standardize)
+        Z = centred / scaling.term_scale  # each term's standard deviation
 
-        design = centred.design(Z)
+        design = Design(scaling, Z, y_centred)
         if lam == 0:  # with no penalty, terms that are nearly copies of each other need care
-            return steady_fit(design, X, y, self._solve)
+            design = steadied(design, X, y)
         (w,) = self._solve(design, np.array([lam]))
-        return Fit(design.scaling, w)
+        return design.scaling, w
 
-    def _together(self, grid: Grid, columns: int) -> Family:
+    def _family(self, grid: Grid, columns: int) -> Family:
         """This model at every degree and lam in the grid, which can share most of their work."""
         degrees = [checks.whole_number(d, "degree") for d in grid.get("degree", [self.degree])]
-        lams = checks.amounts(grid.get("lam", [self.lam]), "lam")
+        lams = np.array([checks.amount(lam, "lam") for lam in grid.get("lam", [self.lam])])
         standardize = checks.switch(self.standardize, "standardize")
-        terms_of = partial(Terms, columns)
-        return Family(self._solve, terms_of, degrees, lams, standardize, self._has_leverage)
+        terms = Terms(columns, max(degrees))
+        return Family(terms, [checks.count_terms(columns, d) for d in degrees], lams, standardize)
+
+    def _held_out(self, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
+        family = self._family(grid, X.shape[1])
+        # Leverage takes the scaling as fixed, so it is exact only where the scaling cannot matter.
+        scaling_matters = family.standardize and family.lams.any()
+        if folds.size == len(y) and self._has_leverage and not scaling_matters:
+            return family.by_leverage(X, y)
+        return family.by_folds(self._solve, X, y, folds)
 
 
 class Penalised(Solved):

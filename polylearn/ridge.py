@@ -4,7 +4,7 @@ import numpy as np
 
 from polylearn._numerics.design import Design
 from polylearn._numerics.linear_algebra import principal_axes, well_conditioned
-from polylearn._numerics.ridge_shortcuts import ridge_shortcut, weights_by_blends
+from polylearn._numerics.ridge_shortcuts import needs_shortcut, ridge_shortcut, weights_by_blends
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.model import Penalised
 
@@ -36,10 +36,11 @@ class Ridge(Penalised):
 
     @staticmethod
     def _solve(design: Design, lams: Vector) -> Matrix:
-        w = ridge_shortcut(design, lams)  # for many values of lam at once, or an awkward table
-        return np.array([ridge_weights(design.Z, design.y, lams[0])]) if w is None else w
+        if needs_shortcut(design, lams):  # for many values of lam at once, or an awkward table
+            return ridge_shortcut(design, lams)
+        return np.array([ridge_weights(design.Z, design.y, lams[0])])
 
     @staticmethod
     def _useful_lams(design: Design) -> tuple[float, float]:
-        z_dot_z = principal_axes(design.Z).spreads ** 2
+        z_dot_z = principal_axes(design.Z)[1] ** 2
         return (100 * z_dot_z.max(), z_dot_z.min() / 100) if len(z_dot_z) else (1.0, 1e-3)

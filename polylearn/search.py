@@ -7,12 +7,12 @@ from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.shortcuts import batches, scores_together
+from polylearn._numerics.shortcuts import scores_by_shortcut
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import checked_grid
-from polylearn._support.errors import DivergenceError, one_warning, trying
+from polylearn._support.errors import DivergenceError, one_warning
 from polylearn._support.estimator import Grid, copy_of, fit_copy
-from polylearn._support.pairs import Folds
+from polylearn._support.folding import Folds
 from polylearn._support.printing import as_typed, lined_up, shown
 from polylearn._support.progress import progress
 from polylearn.cross_validation import cross_validate, rows_and_folds, standard_error
@@ -38,7 +38,7 @@ def grid_search(
         while np.isfinite(mse).any():
             best = int(mse.argmin())
             settings = settings_at(grid, best)
-            with trying(settings), suppress(DivergenceError):
+            with one_warning(about=settings), suppress(DivergenceError):
                 return GridSearch(grid, mse, error, fit_copy(model, rows.X, rows.y, **settings))
             # It was stable on every fold but not on all the rows, so the runner-up gets its turn.
             mse.flat[best] = error.flat[best] = np.inf
@@ -47,20 +47,16 @@ def grid_search(
 
 def score_grid(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds) -> tuple[Matrix, Matrix]:
     """Each candidate's cross-validation MSE and its standard error, with an axis per setting."""
-    mse, variance = np.full((2, *(len(values) for values in grid.values())), np.inf)
-    # A batch is one candidate or, where many values of a setting can share their work, several.
-    for place, fixed, shared in progress(batches(model, grid, X, *folds), "Searching"):
-        candidate = copy_of(model, **fixed)
-        with trying(fixed), suppress(DivergenceError):
-            if shared:
-                scores = scores_together(candidate, shared, X, y, folds.labels)
-                mse[place], variance[place] = scores
-            else:
-                result = cross_validate(candidate, X, y, folds)
-                mse[place], variance[place] = result.mse, result.fold_mse.var(ddof=1)
+    # The library's own models can share work between candidates. Any left unscored are NaN.
+    mse, variance = scores_by_shortcut(model, grid, X, y, folds)
+    for index in progress(np.flatnonzero(np.isnan(mse)), "Searching"):
+        settings = settings_at(grid, index)
+        with one_warning(about=settings), suppress(DivergenceError):
+            result = cross_validate(copy_of(model, **settings), X, y, folds)
+            mse.flat[index], variance.flat[index] = result.mse, result.fold_mse.var(ddof=1)
     diverged = ~np.isfinite(mse + variance)
     mse[diverged] = variance[diverged] = np.inf
-    return mse, standard_error(variance, k=int(folds.labels.max()) + 1)
+    return mse, standard_error(variance, k=folds.size)
 
 
 def settings_at(grid: Grid, index: int) -> dict[str, Any]:

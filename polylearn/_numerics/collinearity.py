@@ -4,8 +4,6 @@ They may only look so, as high powers do; then other terms make the same polynom
 they may be so but for rounding; then the rounding must not be fitted, and the user must be told.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from polylearn._numerics.design import Design
@@ -15,8 +13,8 @@ from polylearn._numerics.linear_algebra import (
     principal_axes,
     unit_columns,
 )
-from polylearn._numerics.newton import newton_design, with_powers
-from polylearn._numerics.scaling import Fit, centre_and_scale
+from polylearn._numerics.newton import newton_design
+from polylearn._numerics.scaling import centre_and_scale
 from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.errors import warn
 
@@ -38,14 +36,6 @@ def count_steady(design: Design) -> int:
     return int(weak.argmax()) if weak.any() else len(weak)
 
 
-def steady_fit(
-    powers: Design, X: Matrix, y: Vector, solve: Callable[[Design, Vector], Matrix]
-) -> Fit:
-    """Solve with no penalty: on this design if that is safe, as it nearly always is."""
-    design = steadied(powers, X, y)
-    return with_powers(Fit(design.scaling, solve(design, np.zeros(1))[0]), powers.scaling)
-
-
 def steadied(design: Design, X: Matrix, y: Vector) -> Design:
     """The design on which least squares is safe to solve. Warns if its answer is not unique."""
     basis = design.scaling.basis
@@ -53,14 +43,14 @@ def steadied(design: Design, X: Matrix, y: Vector) -> Design:
         return design
     floor = _rounding_floor(design, X)
     usable, rank = int(basis.usable(X).sum()), _rank(design, floor)
-    if basis.degree > 1 and usable < design.rows:
+    if basis.degree > 1 and usable < len(y):
         newton = newton_design(design.scaling, X, y)
         if (its_rank := _rank(newton, floor)) == usable or its_rank > rank:
             design, rank = newton, its_rank
 
     constant = not design.Z[:, : basis.columns].any(axis=0).all()
-    if design.rows <= len(basis):
-        _warn(f"{design.rows} row(s) cannot settle {len(basis) + 1} coefficients")
+    if len(y) <= len(basis):
+        _warn(f"{len(y)} row(s) cannot settle {len(basis) + 1} coefficients")
     elif constant:
         _warn("a column is constant")
     elif rank < usable:
@@ -73,7 +63,7 @@ def steadied(design: Design, X: Matrix, y: Vector) -> Design:
 
 
 def _rank(design: Design, floor: float) -> int:
-    return int(np.count_nonzero(principal_axes(unit_columns(design.Z)[0]).spreads > floor))
+    return int(np.count_nonzero(principal_axes(unit_columns(design.Z)[0])[1] > floor))
 
 
 def _rounding_floor(design: Design, X: Matrix) -> float:

@@ -17,7 +17,7 @@ FEW_NUMBERS = 20_000  # a table this small is quick to condense, whatever the me
 
 def make_table(X: Matrix, y: Vector, rough: Scaling) -> Matrix:
     """The table [1, terms, y], roughly centred."""
-    terms = rough.centred_terms(X)
+    terms = rough.values(X) - rough.term_centre
     table = np.empty_like(terms, shape=(len(X), terms.shape[1] + 2))
     table[:, 0], table[:, 1:-1], table[:, -1] = 1, terms, y - rough.y_centre
     return table

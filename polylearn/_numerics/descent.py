@@ -1,8 +1,6 @@
-"""One problem for gradient descent: its rows, its batches, and how to tell how a walk ended."""
+"""One problem for gradient descent: its settings, its batches, and how a walk on it ended."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -10,7 +8,7 @@ import numpy as np
 from polylearn._numerics.landscape import TINY, Landscape
 from polylearn._numerics.scaling import Basis
 from polylearn._support import checks
-from polylearn._support.arrays import Flags, Indices, Matrix, Vector, blocks
+from polylearn._support.arrays import Flags, Matrix, Vector, blocks
 from polylearn._support.errors import DivergenceError, warn
 from polylearn._support.inputs import as_vector
 
@@ -18,69 +16,66 @@ FULL_BATCH_EPOCHS = 100_000
 BATCH_EPOCHS = 100
 RUNAWAY = 1e6  # a loss this many times its starting size will not come back
 THROWN_OUT = 10  # batches that end this far above the starting loss were unstable
-SMALL_TABLE = 2**20  # numbers: terms that take no more room than this are made once, and kept
+NEAR_ENOUGH = 0.05  # of the lowest loss: batches never settle, so need only end this near it
 
 
-@dataclass(frozen=True, eq=False)
 class Descent:
-    """Walks down one landscape from one start: one walk for each of the ``rates``."""
+    """A ``GradientDescent``'s settings, checked and filled in, for a walk at each rate."""
 
-    landscape: Landscape
-    X: Matrix  # empty for a full batch, which needs only the landscape
-    y: Vector
-    start: Vector
-    rates: Vector
-    batch_size: int
-    epochs: int
-    tolerance: float
-    seed: int
+    def __init__(self, model: Any, basis: Basis, rates: list[Any], X: Matrix, y: Vector) -> None:
+        standardize = checks.switch(model.standardize, "standardize")
+        self.landscape = Landscape(X, y, basis, standardize, checks.amount(model.lam, "lam"))
+        self.X, self.y, self.batch_size = X, y, len(y)
+        if model.batch_size is not None:
+            self.batch_size = checks.whole_number(model.batch_size, "batch_size", least=1)
+        self.steps_per_epoch = -(-len(y) // self.batch_size)
+        self.full = self.steps_per_epoch == 1
+        if self.full:  # the condensed rows have the same gradient
+            self.batch_size = len(self.landscape.y)
+        self.epochs = FULL_BATCH_EPOCHS if self.full else BATCH_EPOCHS
+        if model.epochs is not None:
+            self.epochs = checks.whole_number(model.epochs, "epochs")
+        self.start = _checked_start(model.start, len(basis) + 1)
+        self.rates = np.array([self._checked_rate(rate) for rate in rates])
+        self._random = np.random.default_rng(checks.seed_number(model.seed))
 
-    @cached_property
-    def steps_per_epoch(self) -> int:
-        return max(-(-len(self.y) // self.batch_size), 1)
-
-    def batches(self, random: "np.random.Generator") -> Iterator[tuple[Matrix, Vector]]:
-        """One epoch's batches, each as its Z (with a column of ones first) and its y."""
-        if self.steps_per_epoch == 1:
-            yield self.landscape.Z, self.landscape.y
-            return
-        order, size = random.permutation(len(self.y)), self.batch_size
-        for part in blocks(self.steps_per_epoch, size * len(self.start)):
-            table = self.table(order[part.start * size : part.stop * size])
-            for first in range(0, len(table), size):
-                yield table[first : first + size, :-1], table[first : first + size, -1]
-
-    def table(self, rows: Indices) -> Matrix:
-        """[1, terms, y] for each row. Row -1 is all zeros, and so moves no weight."""
-        if len(self.y) * len(self.start) <= SMALL_TABLE:
-            return self._whole_table.take(rows, axis=0)
-        return self._made(rows.ravel()).reshape(*rows.shape, -1)
-
-    @cached_property
-    def _whole_table(self) -> Matrix:
-        return self._made(np.append(np.arange(len(self.y)), -1))
-
-    def _made(self, rows: Indices) -> Matrix:
-        table = np.column_stack([self.landscape.terms(self.X[rows]), self.y[rows]])
-        table[rows < 0] = 0
-        return table
-
-    @cached_property
-    def starting_size(self) -> float:
-        """The loss that counts as normal, even for a start at the very bottom."""
+        # The loss that counts as normal, even for a start at the very bottom.
         usual = self.landscape.y_spread**2 + self.landscape.flat(1e-8) ** 2 + TINY
-        return max(float(self.landscape.loss(self.start)), usual)
+        self.starting_size = max(float(self.landscape.loss(self.start)), usual)
+        # A walk goes on while its steepness is between these two.
+        self._flat = self.landscape.flat(checks.amount(model.tolerance, "tolerance"))
+        self._runaway = (RUNAWAY * len(self.start) * self.starting_size) ** 0.5
 
-    @cached_property
-    def going_on(self) -> tuple[float, float]:
-        """A walk goes on while its steepness is from the first of these to the second."""
-        runaway = (RUNAWAY * len(self.start) * self.starting_size) ** 0.5
-        return self.landscape.flat(self.tolerance), runaway
+    def _checked_rate(self, rate: Any) -> float:
+        if rate is not None:
+            return checks.amount(rate, "learning_rate", zero_allowed=False)
+        if self.full:
+            return self.landscape.rate_limit / 2
+        # Batches jitter about the minimum. This rate keeps the jitter near 0.5% of the loss.
+        calm = 0.02 * self.batch_size / float(self.landscape.hessian.trace())
+        return min(self.landscape.safe_rate(self.X), calm)
+
+    def shuffled(self) -> Iterator[Matrix]:
+        """The next epoch's rows [1, terms, y], a block of whole batches at a time."""
+        if self.full:
+            yield self.landscape.condensed
+            return
+        order, size = self._random.permutation(len(self.y)), self.batch_size
+        for steps in blocks(self.steps_per_epoch, size * len(self.start)):
+            rows = order[steps.start * size : steps.stop * size]
+            yield np.column_stack([self.landscape.terms(self.X[rows]), self.y[rows]])
+
+    def batches(self) -> Iterator[tuple[Matrix, Vector]]:
+        """The next epoch's batches, each as its Z (with a column of ones first) and its y."""
+        for table in self.shuffled():
+            for first in range(0, len(table), self.batch_size):
+                batch = slice(first, first + self.batch_size)
+                yield table[batch, :-1], table[batch, -1]
 
     def over(self, weights: Matrix) -> Flags:
         """For each walk, whether the ground is flat, or it has run away."""
-        (flat, runaway), steepness = self.going_on, self.landscape.steepness(weights)
-        return (steepness < flat) | ~(steepness <= runaway)  # NaN has run away too
+        steepness = self.landscape.steepness(weights)
+        return (steepness < self._flat) | ~(steepness <= self._runaway)  # NaN has run away too
 
     def diverged(self, weights: Matrix) -> Flags:
         """For each walk, whether its steps were too large."""
@@ -89,20 +84,15 @@ class Descent:
 
     def converged(self, weights: Matrix) -> Flags:
         """For each walk, whether it is on flat ground at the bottom."""
-        flat = self.going_on[0]
-        on_flat: Flags = self.landscape.steepness(weights) < flat
         # The floor of a long, narrow valley is flat too, far above its lowest point.
-        allowed = flat * (self.landscape.y_spread + 100 * flat)
-        return on_flat & self._within(weights, allowed) if on_flat.any() else on_flat
+        allowed = self._flat * (self.landscape.y_spread + 100 * self._flat)
+        return (self.landscape.steepness(weights) < self._flat) & self._within(weights, allowed)
 
     def stopped_short(self, weights: Matrix) -> Flags:
         """For each walk, whether it was asked to arrive and did not."""
-        short: Flags = ~self.converged(weights) & (self.tolerance > 0)
-        if short.any():
-            # Batches never settle, so for them it is enough to end near the bottom.
-            jitter = 0.05 * self.landscape.lowest_loss + 1e-6 * self.landscape.y_spread**2
-            short &= ~self._within(weights, jitter if self.steps_per_epoch > 1 else 0)
-        return short
+        jitter = NEAR_ENOUGH * self.landscape.lowest_loss + 1e-6 * self.landscape.y_spread**2
+        arrived = self.converged(weights) | self._within(weights, 0 if self.full else jitter)
+        return ~arrived & (self._flat > 0)
 
     def _within(self, weights: Matrix, allowed: float) -> Flags:
         excess = self.landscape.loss(weights) - self.landscape.lowest_loss
@@ -121,49 +111,17 @@ class Descent:
             f"Gradient descent diverged: learning_rate={self.rates[0]:g} overshoots by more each "
             f"step. The largest stable rate for a full batch is {self.landscape.rate_limit:.4g}"
         )
-        if self.steps_per_epoch > 1:
+        if not self.full:
             safe = self.landscape.safe_rate(self.X)
             message += f"; smaller batches need less, and {safe:.3g} is safe"
         return DivergenceError(f"{message}. Lower the rate, or leave it out to have one chosen.")
 
 
-def plan_descent(model: Any, basis: Basis, rates: list[Any], X: Matrix, y: Vector) -> Descent:
-    """Check a ``GradientDescent``'s settings, and fill in those that were left open."""
-    standardize = checks.switch(model.standardize, "standardize")
-    landscape = Landscape(X, y, basis, standardize, checks.amount(model.lam, "lam"))
-    size = len(y)
-    if model.batch_size is not None:
-        size = min(size, checks.whole_number(model.batch_size, "batch_size", least=1))
-    full = size == len(y)
-    epochs = FULL_BATCH_EPOCHS if full else BATCH_EPOCHS
-    if model.epochs is not None:
-        epochs = checks.whole_number(model.epochs, "epochs")
-    count = len(basis) + 1
-    start = np.zeros(count) if model.start is None else as_vector(model.start, "start").copy()
+def _checked_start(given: Any, count: int) -> Vector:
+    start = np.zeros(count) if given is None else as_vector(given, "start")
     if len(start) != count:
         raise ValueError(
             f"`start` has {len(start)} values but needs {count}: the intercept, then a "
             "weight for each term."
         )
-
-    def checked(rate: Any) -> float:
-        if rate is not None:
-            return checks.amount(rate, "learning_rate", zero_allowed=False)
-        if full:
-            return landscape.rate_limit / 2
-        # Batches jitter about the minimum. This rate keeps the jitter near 0.5% of the loss.
-        return min(landscape.safe_rate(X), 0.02 * size / float(landscape.hessian.trace()))
-
-    # The history may be asked for later, so it needs rows that nobody else can change.
-    kept = slice(0 if full else None)
-    return Descent(
-        landscape,
-        X[kept].copy(),
-        y[kept].copy(),
-        start,
-        np.array([checked(rate) for rate in rates]),
-        size,
-        epochs,
-        checks.amount(model.tolerance, "tolerance"),
-        checks.seed_number(model.seed),
-    )
+    return start

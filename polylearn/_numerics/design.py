@@ -1,6 +1,7 @@
 """From training rows to the small problem that every model solves: make ‖y - Zw‖² small."""
 
-from typing import NamedTuple
+from dataclasses import replace
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -15,34 +16,22 @@ LOPSIDED = 1e4  # the ratio of spreads beyond which unscaled terms need extra ca
 FLAT_PRODUCT = 1e-10  # a product of z-scores that varies less than this is a constant
 
 
-class Centred(NamedTuple):
-    """The terms' ``values`` and ``y``, less their means, in condensed rows."""
-
-    scaling: Scaling
-    values: Matrix
-    y: Vector
-    rows: int
-    lopsided: bool
-
-    def design(self, Z: Matrix) -> "Design":
-        return Design(self.scaling, Z, self.y, self.rows, self.lopsided)
+Centred: TypeAlias = tuple[Scaling, Matrix, Vector]  # with the terms and y, less their means
 
 
 class Design(NamedTuple):
     """The centred, scaled terms ``Z`` and the centred target ``y``.
 
-    Their rows are condensed: there may be far fewer than ``rows``, but any w has the same SSE.
+    Their rows are condensed: there may be far fewer than in X, but any w has the same SSE.
     """
 
     scaling: Scaling
     Z: Matrix
     y: Vector
-    rows: int
-    lopsided: bool  # whether some columns are so long that their rounding drowns the others
 
     def first(self, terms: int) -> "Design":
         """The same problem with only the first terms, which is that of a lower degree."""
-        return Design(self.scaling, self.Z[:, :terms], self.y, self.rows, self.lopsided)
+        return Design(self.scaling, self.Z[:, :terms], self.y)
 
 
 def make_design(X: Matrix, y: Vector, basis: Basis, standardize: bool) -> Design:
@@ -74,8 +63,8 @@ def rough_scaling(X: Matrix, y: Vector, basis: Basis, standardize: bool) -> Scal
 
 def read_design(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Design:
     """Finish the scaling, and pose the problem, from the condensed table."""
-    centred = _centred(R, rough, rows, standardize)
-    return centred.design(centred.values / centred.scaling.term_scale)
+    scaling, values, y = _centred(R, rough, rows, standardize)
+    return Design(scaling, values / scaling.term_scale, y)
 
 
 def _centred(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Centred:
@@ -85,8 +74,10 @@ def _centred(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Centred
     least = FLAT_PRODUCT if standardize and rough.basis.degree > 1 else ROUNDING * np.abs(centre)
     varies = spread / rough.term_scale > least
     scale = np.where(varies, spread if standardize else 1.0, np.inf)
-    y_centre = rough.y_centre + means[-1]
-    scaling = Scaling(rough.basis, rough.centre, rough.scale, centre, scale, y_centre)
     varying = [] if standardize else spread[varies].tolist()
     lopsided = max(varying, default=0) > LOPSIDED * min(varying, default=0)
-    return Centred(scaling, Z, y, rows, lopsided)
+    y_centre = rough.y_centre + means[-1]
+    found = replace(
+        rough, term_centre=centre, term_scale=scale, y_centre=y_centre, lopsided=lopsided
+    )
+    return found, Z, y

@@ -11,31 +11,28 @@ from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.linear_algebra import (
     cholesky,
     column_lengths,
-    eigenvalues_below,
     orthonormal_basis,
+    positive,
     triangle,
 )
-from polylearn._numerics.pieces import rows_by_label, without
 from polylearn._numerics.scaling import Basis, Scaling, multiply_out
 from polylearn._support.arrays import Indices, Matrix, Vector
+from polylearn._support.folding import Folds, rows_by_label, without
 
 MOST_TAKEN = 0.99  # subtracting more than this share of a sum of squares would cost digits
 
 
 def fold_designs(
-    X: Matrix, y: Vector, labels: Indices, basis: Basis, standardize: bool, triangles: bool
-) -> Iterator[Design]:
-    """For each fold, what ``make_design`` gives on the rows outside it.
+    X: Matrix, y: Vector, folds: Folds, basis: Basis, standardize: bool, triangles: bool
+) -> Iterator[tuple[Indices, Design]]:
+    """Each fold's rows, and what ``make_design`` gives on the rows outside it.
 
     Unless ``triangles`` are asked for, the condensed rows may be any with the right products.
     """
-
-    def afresh(fold: Indices) -> Design:
-        return make_design(*without(fold, X, y), basis, standardize)
-
-    folds, degree, width = rows_by_label(labels), basis.degree, len(basis) + 2
+    held, degree, width = rows_by_label(folds.labels), basis.degree, len(basis) + 2
     if len(y) < 5 * width or (degree > 1 and len(y) * width < FEW_NUMBERS):
-        yield from map(afresh, folds)
+        for fold in held:
+            yield fold, make_design(*without(fold, X, y), basis, standardize)
         return
 
     # Along perpendicular directions, the sums of squares and products of all the rows are I.
@@ -44,18 +41,18 @@ def fold_designs(
     whole = condense(X, y, rough)
     U, to_directions = orthonormal_basis(whole)
     from_directions, identity = U.T @ whole, np.eye(U.shape[1])
-    losing = folds_that_lose_values(X, labels, degree)
-    for label, fold in enumerate(folds):
+    losing = folds_that_lose_values(X, folds.labels, degree)
+    for label, fold in enumerate(held):
         read = condense if len(fold) * width > FEW_NUMBERS else make_table
         inside = read(X[fold], y[fold], rough) @ to_directions
         taken = inside.T @ inside
-        if label in losing or not eigenvalues_below(taken, MOST_TAKEN):
-            yield afresh(fold)
+        if label in losing or not positive(MOST_TAKEN * identity - taken):
+            yield fold, make_design(*without(fold, X, y), basis, standardize)
             continue
         R, scaling, rows = cholesky(identity - taken) @ from_directions, rough, len(y) - len(fold)
         if standardize and degree > 1:
             R, scaling = _rescored(R, rough, rows)
-        yield read_design(triangle(R) if triangles else R, scaling, rows, standardize)
+        yield fold, read_design(triangle(R) if triangles else R, scaling, rows, standardize)
 
 
 def _rescored(R: Matrix, rough: Scaling, rows: int) -> tuple[Matrix, Scaling]:

@@ -1,11 +1,10 @@
 """The pieces of linear algebra that every solver leans on."""
 
-from functools import lru_cache
-from typing import NamedTuple, cast
+from typing import cast
 
 import numpy as np
 
-from polylearn._support.arrays import Flags, Matrix, Vector
+from polylearn._support.arrays import Matrix, Vector
 
 NEGLIGIBLE = 1e-12  # a direction this weak, beside the strongest, is only rounding
 MANY_TERMS = 30  # below this, the most careful method costs next to nothing
@@ -19,13 +18,7 @@ def column_lengths(Z: Matrix) -> Vector:
 
 def triangle(Z: Matrix) -> Matrix:
     """The R of Z = QR, for which RᵀR = ZᵀZ."""
-    packed = np.linalg.qr(Z, mode="raw")[0].T[: Z.shape[1]]  # mode="r" makes a new mask each time
-    return np.where(_on_or_above_diagonal(*packed.shape), packed, 0.0)
-
-
-@lru_cache(maxsize=8)
-def _on_or_above_diagonal(rows: int, columns: int) -> Flags:
-    return ~np.tri(rows, columns, -1, dtype=bool)
+    return cast(Matrix, np.linalg.qr(Z, mode="r"))
 
 
 def cholesky(gram: Matrix) -> Matrix:
@@ -33,50 +26,39 @@ def cholesky(gram: Matrix) -> Matrix:
     return cast(Matrix, np.linalg.cholesky(gram).T)
 
 
-def eigenvalues_below(gram: Matrix, bound: float) -> bool:
-    """Whether every eigenvalue is below the bound."""
-    # The squares of the entries add up to those of the eigenvalues, which often settles it.
-    return bool(np.vdot(gram, gram) < bound**2) or _positive(bound * np.eye(len(gram)) - gram)
-
-
 def well_conditioned(gram: Matrix) -> bool:
     """Whether working from the products ZᵀZ, rather than from Z, keeps about 12 digits."""
     weakened = gram.copy()
     weakened.ravel()[:: len(gram) + 1] *= 1 - 1e-4
-    return _positive(weakened)
+    return positive(weakened)
 
 
-def _positive(gram: Matrix) -> bool:
+def positive(gram: Matrix) -> bool:
+    """Whether every eigenvalue is above 0."""
     try:
-        cholesky(gram)  # which exists only if every eigenvalue is above 0
+        cholesky(gram)  # which exists only then
     except np.linalg.LinAlgError:
         return False
     return True
 
 
-class Axes(NamedTuple):
-    """Z @ axes = patterns * spreads. Axes, like patterns, are perpendicular and of length 1."""
+def principal_axes(Z: Matrix) -> tuple[Matrix, Vector, Matrix]:
+    """The singular value decomposition Z @ V = U * s, less the axes along which Z does not vary.
 
-    axes: Matrix
-    spreads: Vector  # largest first
-    patterns: Matrix
-
-
-def principal_axes(Z: Matrix) -> Axes:
-    """The singular value decomposition of Z, less the axes along which it does not vary."""
+    It gives the axes V, the spreads s (largest first) and the patterns U. The columns of V, like
+    those of U, are perpendicular and of length 1.
+    """
     if Z.shape[1] > len(Z):
         U, s, V = principal_axes(Z.T)
-        return Axes(V, s, U)
+        return V, s, U
     if Z.shape[1] > MANY_TERMS and well_conditioned(gram := Z.T @ Z):
         squares, V = np.linalg.eigh(gram)  # quicker, and as good unless some axis is weak
         if squares[0] > 1e-5 * squares[-1]:
             s, V = np.sqrt(squares[::-1]), V[:, ::-1].copy()
-            return Axes(V, s, Z @ V / s)
+            return V, s, Z @ V / s
     U, s, Vt = np.linalg.svd(Z, full_matrices=False)
-    if len(s) and s[-1] <= NEGLIGIBLE * s[0]:
-        rank = np.count_nonzero(s > NEGLIGIBLE * s[0])
-        return Axes(Vt[:rank].T, s[:rank], U[:, :rank])
-    return Axes(Vt.T, s, U)
+    rank = np.count_nonzero(s > NEGLIGIBLE * s[:1])
+    return Vt[:rank].T, s[:rank], U[:, :rank]
 
 
 def unit_columns(Z: Matrix) -> tuple[Matrix, Vector]:

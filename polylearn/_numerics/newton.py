@@ -5,65 +5,51 @@ polynomials. Each new root is the row at which the product so far is largest, so
 where the earlier ones peak, and cannot resemble them. These are Newton's basis and Leja's points.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field
 
 import numpy as np
 
 from polylearn._numerics.condensing import condense
 from polylearn._numerics.design import Design, read_design
-from polylearn._numerics.scaling import Basis, Fit, Scaling, multiply_out
-from polylearn._support.arrays import Flags, Matrix, Term, Vector
+from polylearn._numerics.scaling import Scaling, multiply_out
+from polylearn._support.arrays import Matrix, Vector
 
 
 @dataclass(frozen=True, eq=False)
-class NewtonTerms:
-    """The terms of ``powers``, each k-th factor of a column being (x - roots[k]) / sizes[k]."""
+class NewtonScaling(Scaling):
+    """Each k-th factor of a column is (x - centre[k]) / scale[k]. It stands in for ``powers``."""
 
-    powers: Basis
-    roots: Matrix
-    sizes: Matrix
-    columns: int
-    degree: int
-    listed: list[Term]
+    powers: Scaling = field(kw_only=True)
 
     def values(self, X: Matrix) -> Matrix:
-        table = np.ones((len(self), len(X)))
+        table = np.ones((len(self.basis), len(X)))
         for column, x in enumerate(X.T):
-            factors = (x - self.roots[:, column, None]) / self.sizes[:, column, None]
+            factors = (x - self.centre[:, column, None]) / self.scale[:, column, None]
             products = np.vstack([np.ones(len(x)), factors.cumprod(axis=0)])
-            table *= products[[term.count(column) for term in self.listed]]
+            table *= products[[term.count(column) for term in self.basis.listed]]
         return table.T
 
-    def usable(self, X: Matrix) -> Flags:
-        return self.powers.usable(X)
+    def in_powers(self, weights: Vector) -> tuple[Scaling, Vector]:
+        powers = self.powers
+        unit = np.where(powers.scale < np.inf, powers.scale, 1)
+        roots, sizes = (self.centre - powers.centre) / unit, self.scale / unit  # as z-scores
+        slopes = multiply_out(self.polynomial(weights), self.basis, roots, sizes)[1:]
+        return powers, slopes * np.where(powers.term_scale < np.inf, powers.term_scale, 0)
 
-    def __len__(self) -> int:
-        return len(self.listed)
 
-
-def newton_design(scaling: Scaling, X: Matrix, y: Vector) -> Design:
-    """The design for the same polynomials as those of ``scaling``, in Newton's basis."""
-    roots, sizes = np.ones((2, scaling.basis.degree, X.shape[1]))
-    for column, x in enumerate(scaling.columns(X).T):
-        product, peak = np.ones(len(x)), np.abs(x).argmax()
-        for k in range(scaling.basis.degree):
+def newton_design(powers: Scaling, X: Matrix, y: Vector) -> Design:
+    """The design for the same polynomials as those of ``powers``, in Newton's basis."""
+    basis = powers.basis
+    roots, sizes = np.ones((2, basis.degree, basis.columns))
+    for column, x in enumerate(X.T):
+        product, peak = np.ones(len(x)), np.abs(x - powers.centre[column]).argmax()
+        for k in range(basis.degree):
             roots[k, column] = x[peak]
             product *= np.abs(x - x[peak])
             peak = product.argmax()
             sizes[k, column] = product[peak] or 1
             product /= sizes[k, column]
-    powers = scaling.basis
-    basis = NewtonTerms(powers, roots, sizes, powers.columns, powers.degree, powers.listed)
-    term_scale = np.where(basis.usable(X), 1, np.inf)
-    rough = replace(scaling, basis=basis, term_centre=np.zeros(len(basis)), term_scale=term_scale)
+    sizes[:, powers.scale == np.inf] = np.inf  # a constant column still counts as 0
+    term_centre, term_scale = np.zeros(len(basis)), np.where(basis.usable(X), 1, np.inf)
+    rough = NewtonScaling(basis, roots, sizes, term_centre, term_scale, y.mean(), powers=powers)
     return read_design(condense(X, y, rough), rough, len(y), standardize=True)
-
-
-def with_powers(fit: Fit, powers: Scaling) -> Fit:
-    """The fit, with its weights also rewritten for the scaled powers, where people read them."""
-    basis = fit.scaling.basis
-    if not isinstance(basis, NewtonTerms):
-        return fit
-    slopes = multiply_out(fit.polynomial(), basis, basis.roots, basis.sizes)[1:]
-    weights = slopes * np.where(powers.term_scale < np.inf, powers.term_scale, 0)
-    return fit._replace(powers=Fit(powers, weights))

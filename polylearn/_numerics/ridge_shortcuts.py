@@ -7,17 +7,21 @@ from polylearn._numerics.linear_algebra import orthonormal_basis, principal_axes
 from polylearn._support.arrays import Matrix, Vector
 
 
-def ridge_shortcut(design: Design, lams: Vector) -> Matrix | None:
-    """The weights in one row for each λ, or None where the lessons' formula serves best."""
-    Z, y = design.Z, design.y
-    wide = len(Z) < Z.shape[1]
-    if wide and len(lams) == 1 and lams[0] > 0:  # the same weights are Zᵀ (ZZᵀ + λI)⁻¹ y
-        gram = Z @ Z.T + lams[0] * np.eye(len(Z))
+def needs_shortcut(design: Design, lams: Vector) -> bool:
+    """Whether the lessons' formula would be slow here, or lose digits."""
+    return len(lams) > 1 or len(design.Z) < design.Z.shape[1] or design.scaling.lopsided
+
+
+def ridge_shortcut(design: Design, lams: Vector) -> Matrix:
+    """The weights, in one row for each λ."""
+    scaling, Z, y = design
+    if len(Z) < Z.shape[1] and len(lams) == 1 and lams[0] > 0:
+        gram = Z @ Z.T + lams[0] * np.eye(len(Z))  # the same weights are Zᵀ (ZZᵀ + λI)⁻¹ y
         if well_conditioned(gram):
             return np.array([np.linalg.solve(gram, y) @ Z])
-    if design.lopsided:
+    if scaling.lopsided:
         return np.array([np.matmul(*with_penalty_rows(design, lam)) for lam in lams])
-    return weights_by_blends(Z, y, lams) if wide or len(lams) > 1 else None
+    return weights_by_blends(Z, y, lams)
 
 
 def weights_by_blends(Z: Matrix, y: Vector, lams: Vector) -> Matrix:

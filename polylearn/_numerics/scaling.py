@@ -1,7 +1,7 @@
 """How a model sees its inputs: z-score the columns, multiply them into terms, z-score those."""
 
 from dataclasses import dataclass
-from typing import NamedTuple, Protocol
+from typing import Protocol
 
 import numpy as np
 
@@ -38,20 +38,18 @@ class Scaling:
     term_centre: Vector
     term_scale: Vector
     y_centre: float
+    lopsided: bool = False  # whether some terms vary so much that their rounding drowns the others
 
-    def columns(self, X: Matrix) -> Matrix:
-        """The columns, as they are multiplied."""
+    def values(self, X: Matrix) -> Matrix:
+        """The terms of each row, before they are z-scored."""
         # At degree 1 the terms are the columns, and z-scoring them once is enough.
-        return (X - self.centre) / self.scale if self.basis.degree > 1 else X
-
-    def centred_terms(self, X: Matrix) -> Matrix:
-        """The terms of each row, less their centres."""
-        return self.basis.values(self.columns(X)) - self.term_centre
+        return self.basis.values((X - self.centre) / self.scale if self.basis.degree > 1 else X)
 
     def terms(self, X: Matrix) -> Matrix:
         """The scaled terms Z, which the weights multiply."""
-        return self.centred_terms(X) / self.term_scale
+        return (self.values(X) - self.term_centre) / self.term_scale
 
+    @np.errstate(over="ignore", invalid="ignore")  # the model looks at the result, and explains
     def predict(self, X: Matrix, weights: Matrix) -> Matrix:
         """Predictions from one vector of weights, or from each row of a table of them."""
         slopes = weights / self.term_scale
@@ -61,41 +59,28 @@ class Scaling:
             return np.asarray(slopes @ X.T + (self.y_centre - slopes @ self.term_centre[:, None]))
         predicted = np.empty((*weights.shape[:-1], len(X)))
         for part in parts:
-            predicted[..., part] = slopes @ self.centred_terms(X[part]).T + self.y_centre
-        return predicted
+            predicted[..., part] = slopes @ (self.values(X[part]) - self.term_centre).T
+        return predicted + self.y_centre
 
     def _near_zero(self) -> bool:
         return bool((np.abs(self.term_centre) < NEAR_ZERO * self.term_scale).all())
 
+    def in_powers(self, weights: Vector) -> tuple["Scaling", Vector]:
+        """The same curve as scaled powers and their weights, which is how people read it."""
+        return self, np.where(self.term_scale < np.inf, weights, 0.0)
 
-class Fit(NamedTuple):
-    """A fitted polynomial. If its basis is not the powers, ``powers`` is the same one in them."""
+    def polynomial(self, weights: Matrix) -> Matrix:
+        """The intercept, then the coefficient of each of ``values``, for each column of weights."""
+        slopes = (weights.T / self.term_scale).T
+        return np.concatenate([[self.y_centre - self.term_centre @ slopes], slopes])
 
-    scaling: Scaling
-    weights: Vector
-    powers: "Fit | None" = None
-
-    @np.errstate(over="ignore", invalid="ignore")  # the model looks at the result, and explains
-    def predict(self, X: Matrix) -> Vector:
-        return self.scaling.predict(X, self.weights)
-
-    def in_powers(self) -> tuple[Scaling, Vector]:
-        """The scaled powers, and their weights."""
-        scaling, weights, _ = self.powers or self
-        return scaling, np.where(scaling.term_scale < np.inf, weights, 0.0)
-
-    def polynomial(self) -> Vector:
-        """The intercept, then the coefficient of each term before it is z-scored."""
-        slopes = self.weights / self.scaling.term_scale
-        return np.append(self.scaling.y_centre - slopes @ self.scaling.term_centre, slopes)
-
-    def in_user_units(self) -> Vector:
-        """The intercept, then the coefficient of each term of the unscaled columns."""
-        fit = self.powers or self
-        scaling = fit.scaling
+    @np.errstate(over="raise")
+    def in_user_units(self, weights: Matrix) -> Matrix:
+        """The same, for the terms of the unscaled columns."""
         try:
-            with np.errstate(over="raise"):
-                return multiply_out(fit.polynomial(), scaling.basis, scaling.centre, scaling.scale)
+            if self.basis.degree <= 1:
+                return self.polynomial(weights)
+            return multiply_out(self.polynomial(weights), self.basis, self.centre, self.scale)
         except FloatingPointError:
             raise ValueError("Coefficients are too large in these units. Use `weights_`.") from None
 

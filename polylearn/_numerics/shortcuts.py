@@ -1,99 +1,82 @@
-"""Cross-validate many candidates at once, by the quickest route that equals refitting each.
+"""Cross-validate the library's own models, by the quickest route that equals refitting them.
 
-One of the library's own models names the settings that can be ``_searched_together``. Its method
-``_together`` gives an object whose ``held_out`` yields all those candidates' residuals.
+Each names the settings that can be ``_searched_together``, and its method ``_held_out`` yields
+the residuals of all those candidates. Whatever a shortcut cannot vouch for is NaN, and is left to
+the plain loop.
 """
 
 from collections.abc import Iterator
 from itertools import product
-from math import prod
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
-from polylearn._numerics.pieces import Piece
-from polylearn._support.arrays import Data, Indices, Matrix, Vector
+from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import check_size, count_terms, whole_number
-from polylearn._support.estimator import Grid, is_unaltered
+from polylearn._support.errors import one_warning
+from polylearn._support.estimator import Grid, copy_of, is_unaltered
+from polylearn._support.folding import Folds, Piece
 from polylearn._support.inputs import as_floats
-from polylearn._support.tables import column_names
+from polylearn._support.progress import progress
 
 ROOM = 2**23  # numbers: the most that a batch's weights, or its scores, may take up
 
 
-class Batch(NamedTuple):
-    """The candidates at a ``place`` in a grid: all that combine the values in ``shared``."""
-
-    place: tuple[int | slice, ...]
-    fixed: dict[str, Any]
-    shared: Grid
-
-
-def residuals_by_shortcut(
-    model: Any, X: Data, y: Vector, labels: Indices, training: list[Indices] | None
-) -> Vector | None:
-    """Each row's held-out residual, or None if it takes the loop that refits."""
-    if training or not is_unaltered(model) or "degree" not in model._searched_together:
-        return None
-    residuals = np.empty(len(y))
-    for piece in _held_out(model, {}, X, y, labels):
-        residuals[piece.rows] = piece.residuals[0]
+@np.errstate(over="ignore", invalid="ignore")  # a runaway is refitted, which reports it by name
+def residuals_by_shortcut(model: Any, X: Data, y: Vector, folds: Folds) -> Vector:
+    """Each row's held-out residual."""
+    residuals = np.full(len(y), np.nan)
+    if _has_shortcut(model, folds):
+        for rows, found in model._held_out({}, as_floats(X, "X").reshape(len(y), -1), y, folds):
+            residuals[rows] = found[0]
     return residuals
 
 
-def batches(
-    model: Any, grid: Grid, X: Data, labels: Indices, training: list[Indices] | None
-) -> list[Batch]:
-    """The grid, cut into batches that can share their work and still fit in memory."""
-    shared, room = [], 1
-    if is_unaltered(model) and not training:  # shortcuts train on all the rows outside a fold
-        shared = [name for name in model._searched_together if name in grid]
-        columns = len(column_names(X) or []) or prod(np.shape(X)[1:])
-        degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
-        check_size(columns, degree)  # now, rather than when that degree's turn comes
-        k = int(labels.max()) + 1
-        room = max(ROOM // max(count_terms(columns, degree) + 1, k if k < len(labels) else 0), 1)
+@np.errstate(over="ignore", invalid="ignore")  # a runaway's score is infinite
+def scores_by_shortcut(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds) -> Matrix:
+    """Each candidate's MSE, then the variance of its folds' MSEs, with an axis for each setting."""
+    scores = np.full((2, *map(len, grid.values())), np.nan)
+    if not _has_shortcut(model, folds):
+        return scores
+    columns = as_floats(X, "X").reshape(len(y), -1)
+    degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
+    check_size(columns.shape[1], degree)  # now, rather than when that degree's turn comes
+    each = max(count_terms(columns.shape[1], degree) + 1, folds.size if folds.size < len(y) else 0)
+    together = [name for name in model._searched_together if name in grid]
+    axes = [1 + together.index(name) for name in grid if name in together]
+    for place in progress(_batches(grid, together, room=max(ROOM // each, 1)), "Searching"):
+        fixed = {name: grid[name][at] for name, at in zip(grid, place, strict=True)}
+        shared = {name: fixed.pop(name) for name in together}
+        with one_warning(about=fixed):
+            found = _scores(copy_of(model, **fixed)._held_out(shared, columns, y, folds), folds)
+        scores[:, *place] = found.reshape(2, *map(len, shared.values())).transpose(0, *axes)
+    return scores
+
+
+def _has_shortcut(model: Any, folds: Folds) -> bool:
+    return is_unaltered(model) and not folds.training  # they train on all the rows outside a fold
+
+
+def _batches(grid: Grid, together: list[str], room: int) -> list[tuple[Any, ...]]:
+    """Places in the grid, each a block of at most ``room`` candidates that can share their work."""
     cuts: dict[str, Any] = {name: range(len(values)) for name, values in grid.items()}
-    for name in shared:
+    for name in together:
         step = min(room, len(grid[name]))
         cuts[name] = [slice(start, start + step) for start in range(0, len(grid[name]), step)]
         room //= step
-    found = []
-    for place in product(*cuts.values()):
-        fixed = {name: grid[name][at] for name, at in zip(grid, place, strict=True)}
-        varied = {name: fixed.pop(name) for name in grid if name in shared}
-        found.append(Batch(place, fixed, varied))
-    return found
+    return list(product(*cuts.values()))
 
 
-@np.errstate(over="ignore", invalid="ignore")  # a runaway's score is not finite, and is dropped
-def scores_together(
-    model: Any, shared: Grid, X: Data, y: Vector, labels: Indices
-) -> tuple[Matrix, Matrix]:
-    """Each candidate's MSE and the variance of its folds' MSEs, with an axis for each setting."""
-    order = [name for name in model._searched_together if name in shared]
-    shape, sizes = [len(shared[name]) for name in order], np.bincount(labels)
-    k = len(sizes)
-    pieces = _held_out(model, shared, X, y, labels)
-    if k == len(y):
+def _scores(pieces: Iterator[Piece], folds: Folds) -> Matrix:
+    """A row of the candidates' MSEs, and a row of the variances."""
+    n, sizes = len(folds.labels), np.bincount(folds.labels)
+    if len(sizes) == n:
         # With a fold for each row there are too many to keep, so add up their squares as they come.
-        sums = np.zeros((2, prod(shape)))
-        for _, residuals in pieces:
-            sums[0] += np.vecdot(residuals, residuals)
-            squares = np.square(residuals, out=residuals)
-            sums[1] += np.vecdot(squares, squares)
-        mse = sums[0] / k
-        variance = np.maximum(sums[1] - k * mse**2, 0) / (k - 1)
-    else:
-        sums = np.zeros((k, prod(shape)))
-        for rows, residuals in pieces:
-            sums[labels[rows][0]] += np.vecdot(residuals, residuals)
-        mse, variance = sums.sum(axis=0) / len(y), (sums / sizes[:, None]).var(axis=0, ddof=1)
-    axes = [order.index(name) for name in shared]
-    return mse.reshape(shape).transpose(axes), variance.reshape(shape).transpose(axes)
-
-
-def _held_out(model: Any, shared: Grid, X: Data, y: Vector, labels: Indices) -> Iterator[Piece]:
-    columns = as_floats(X, "X").reshape(len(y), -1)
-    pieces: Iterator[Piece] = model._together(shared, columns.shape[1]).held_out(columns, y, labels)
-    return pieces
+        squares = (residuals**2 for _, residuals in pieces)
+        mse, mean_square = sum(np.array([s.sum(axis=1), np.vecdot(s, s)]) for s in squares) / n
+        return np.array([mse, np.maximum(mean_square - mse**2, 0) * n / (n - 1)])
+    by_fold = [0.0] * len(sizes)
+    for rows, residuals in pieces:
+        by_fold[folds.labels[rows][0]] += np.vecdot(residuals, residuals)
+    sse = np.array(by_fold)
+    return np.array([sse.sum(axis=0) / n, (sse / sizes[:, None]).var(axis=0, ddof=1)])

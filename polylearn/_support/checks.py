@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from polylearn._support.arrays import Data, Vector
+from polylearn._support.arrays import Data
 
 MAX_DEGREE = 50
 MAX_TERMS = 5_000
@@ -44,12 +44,6 @@ def share(value: Any, name: str) -> float:
     if not (_is_number(value) and 0 < value < 1):
         raise ValueError(f"`{name}` is a share between 0 and 1, such as 0.9, not {value!r:.60}.")
     return float(value)
-
-
-def amounts(values: list[Any], name: str) -> Vector:
-    """Several values for such a setting."""
-    plain = all(type(value) is float and 0 <= value < math.inf for value in values)
-    return np.array(values if plain else [amount(value, name) for value in values])
 
 
 def switch(value: Any, name: str) -> bool:

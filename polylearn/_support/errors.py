@@ -30,15 +30,15 @@ class FitWarning(UserWarning):
 
 MOST_NAMED = 5  # candidates in one warning
 
-# Each candidate's first warning, and the settings of the candidate that is being fitted.
-_gathered: ContextVar[dict[str, str] | None] = ContextVar("gathered", default=None)
-_candidate: ContextVar[dict[str, Any] | None] = ContextVar("candidate", default=None)
+# Each candidate's first warning so far, and the settings of the candidate that is being fitted.
+_gathering: ContextVar[tuple[dict[str, str], dict[str, Any]]] = ContextVar("gathering")
 
 
 def warn(message: str) -> None:
     """Warn, pointing at the caller's line rather than at the library's."""
-    if (gathered := _gathered.get()) is not None:
-        gathered.setdefault(as_typed(_candidate.get() or {}), message)
+    if gathering := _gathering.get(None):
+        gathered, candidate = gathering
+        gathered.setdefault(as_typed(candidate), message)
         return
     frame, level = sys._getframe(), 1
     while frame.f_back and frame.f_globals.get("__name__", "").startswith(_INNER_MODULES):
@@ -47,32 +47,22 @@ def warn(message: str) -> None:
 
 
 @contextmanager
-def one_warning() -> Iterator[None]:
-    """However many fits have something to warn of, pass on the first and name the others."""
-    if _gathered.get() is not None:
-        yield
-        return
-    gathered: dict[str, str] = {}
-    token = _gathered.set(gathered)
+def one_warning(about: dict[str, Any] | None = None) -> Iterator[None]:
+    """However many fits have something to warn of, pass on the first and name the others.
+
+    Only the outermost block warns. One inside it can say which settings its fits are ``about``.
+    """
+    outer = _gathering.get(None)
+    gathered, candidate = outer or ({}, {})
+    token = _gathering.set((gathered, candidate | (about or {})))
     try:
         yield
     finally:
-        _gathered.reset(token)
-    if gathered:
+        _gathering.reset(token)
+    if gathered and not outer:
         (first, message), *_ = gathered.items()
-        others = [name for name in gathered if name and name != first]
-        if others:
+        if others := [name for name in gathered if name and name != first]:
             unnamed = len(others) - MOST_NAMED
             more = f"; and {unnamed:,} more" if unnamed > 0 else ""
             message += f" Other candidates with a warning: {'; '.join(others[:MOST_NAMED])}{more}."
         warn(f"With {first}: {message}" if first else message)
-
-
-@contextmanager
-def trying(settings: dict[str, Any]) -> Iterator[None]:
-    """Any warning in here is about the candidate that has these settings."""
-    token = _candidate.set((_candidate.get() or {}) | settings)
-    try:
-        yield
-    finally:
-        _candidate.reset(token)

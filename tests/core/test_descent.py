@@ -16,7 +16,6 @@ from polylearn import (
     grid_search,
     mse,
 )
-from polylearn._numerics import stepping
 
 X, y = make_rows(23, 2)
 TERMS = np.column_stack([np.ones(len(y)), X])
@@ -25,9 +24,7 @@ LIMIT = 2 / np.linalg.eigvalsh(2 * TERMS.T @ TERMS / len(y))[-1]
 
 @pytest.mark.parametrize("batch_size", [1, 5, 23])
 @pytest.mark.parametrize("lam", [0, 4])
-@pytest.mark.parametrize("long_after", [0, stepping.MANY_STEPS])
-def test_steps_are_the_textbooks(batch_size, lam, long_after, monkeypatch):
-    monkeypatch.setattr(stepping, "MANY_STEPS", long_after)
+def test_steps_are_the_textbooks(batch_size, lam):
     random, path = np.random.default_rng(7), [np.array([1.0, -2, 3])]
     for _ in range(3):
         order = random.permutation(len(y))

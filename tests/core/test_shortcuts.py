@@ -2,7 +2,6 @@
 
 import tracemalloc
 from itertools import product
-from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -21,7 +20,7 @@ from polylearn import (
     fold_labels,
     grid_search,
 )
-from polylearn._numerics import shortcuts, stepping
+from polylearn._numerics import shortcuts
 
 pytestmark = pytest.mark.filterwarnings("ignore::polylearn.FitWarning")
 
@@ -121,9 +120,7 @@ def test_leave_one_out_near_leverage_1():
 )
 def test_learning_rates_stepped_together(problem, folds, batch_size, lam, tolerance):
     model = GradientDescent(epochs=4, batch_size=batch_size, lam=lam, tolerance=tolerance)
-    for long_after in [0, stepping.MANY_STEPS]:  # each refit by stretches, then step by step
-        with patch.object(stepping, "MANY_STEPS", long_after):
-            assert_search_is_literal(model, *problem, folds, learning_rate=[None, 0.001, 0.05, 40])
+    assert_search_is_literal(model, *problem, folds, learning_rate=[None, 0.001, 0.05, 40])
 
 
 def test_settings_that_share_no_work_keep_their_axes():

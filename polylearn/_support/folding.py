@@ -1,13 +1,17 @@
-"""Folds as pairs of positions, in which a fold need not train on all the other rows."""
+"""The rows of each fold, and those that it trains on."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from polylearn._support.arrays import Data, Indices
+from polylearn._support.arrays import Data, Indices, Matrix, Vector
 
 NEVER = -1  # the label of a row that no fold holds out
+
+# Some rows, and the candidates' held-out residuals on them, in a row for each candidate.
+# The rows are from a single fold, unless each row is a fold of its own.
+Piece: TypeAlias = tuple[Indices | slice, Matrix]
 
 
 class Folds(NamedTuple):
@@ -16,12 +20,27 @@ class Folds(NamedTuple):
     labels: Indices
     training: list[Indices] | None = None
 
-    def turns(self) -> Iterator[tuple[Indices, Indices]]:
-        """The training and held-out positions of each fold."""
-        for fold in range(self.labels.max() + 1):
-            held = self.labels == fold
-            train = self.training[fold] if self.training else np.flatnonzero(~held)
-            yield train, np.flatnonzero(held)
+    @property
+    def size(self) -> int:
+        return int(self.labels.max()) + 1
+
+    def positions(self, fold: int) -> tuple[Indices, Indices]:
+        """Those of one fold's training rows, and of its held-out rows."""
+        held = self.labels == fold
+        return self.training[fold] if self.training else np.flatnonzero(~held), np.flatnonzero(held)
+
+
+def rows_by_label(labels: Indices) -> list[Indices]:
+    """The positions of the rows that have each label: those of each fold, or each group."""
+    order, ends = np.argsort(labels, kind="stable"), np.cumsum(np.bincount(labels)).tolist()
+    return [order[start:end] for start, end in zip([0, *ends], ends, strict=False)]
+
+
+def without(fold: Indices, X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
+    """The rows outside the fold, to train on."""
+    outside = np.ones(len(y), dtype=bool)
+    outside[fold] = False
+    return X.compress(outside, axis=0), y[outside]
 
 
 def from_pairs(rows: int, folds: Data) -> Folds | None:

@@ -4,7 +4,7 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Indices
 from polylearn._support.checks import seed_number, whole_number
-from polylearn._support.inputs import as_labels, as_vector
+from polylearn._support.inputs import as_groups, as_labels, as_vector
 from polylearn._support.reading import as_days
 from polylearn._support.tables import plain
 
@@ -59,10 +59,7 @@ def _assign(count: int, folds: Data, seed: int, noun: str) -> Indices:
     if isinstance(folds, str) or hasattr(folds, "get_n_splits"):
         raise ValueError(f'`folds` is a count, "loo", or a label for each row, not {folds!r:.60}.')
     if np.iterable(folds):
-        labels = as_labels(folds, count, "folds")
-        if not labels.any():
-            raise ValueError("Every label in `folds` is the same, which leaves nothing to fit on.")
-        return labels
+        return as_groups(folds, count, "folds")
     k = whole_number(folds, "folds", least=2)
     if k > count:
         raise ValueError(f'{count} {noun}s cannot fill {k} folds. Use fewer, or folds="loo".')

@@ -37,6 +37,7 @@ def walk(descent: Descent) -> Iterator[Vector]:
             yield w
 
 
+@dataclass(eq=False, repr=False)
 class GradientDescent(Model):
     """Step downhill on the MSE, plus (``lam``/n) Σ w² if you want ridge's answer.
 
@@ -49,29 +50,17 @@ class GradientDescent(Model):
     ``tolerance=0`` runs every epoch and never warns. ``history_`` records the way.
     """
 
-    _searched_together = ("learning_rate",)
+    degree: int = 1
+    learning_rate: float | None = None
+    epochs: int | None = None
+    batch_size: int | None = None
+    standardize: bool = True
+    seed: int = 0
+    tolerance: float = 1e-10
+    lam: float = 0.0
+    start: Data = None
 
-    def __init__(
-        self,
-        degree: int = 1,
-        learning_rate: float | None = None,
-        epochs: int | None = None,
-        batch_size: int | None = None,
-        standardize: bool = True,
-        seed: int = 0,
-        tolerance: float = 1e-10,
-        lam: float = 0.0,
-        start: Data = None,
-    ) -> None:
-        self.degree = degree
-        self.learning_rate = learning_rate
-        self.epochs = epochs
-        self.batch_size = batch_size
-        self.standardize = standardize
-        self.seed = seed
-        self.tolerance = tolerance
-        self.lam = lam
-        self.start = start
+    _searched_together = ("learning_rate",)
 
     def trace(self, X: Data, y: Data) -> "History":
         """Descend and return the history, even if it diverges. The model is not changed."""

@@ -1,7 +1,7 @@
 """What every model does: turn the columns into terms, and learn a weight for each term."""
 
 from collections.abc import Iterator, Sequence
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -11,7 +11,7 @@ from polylearn._numerics.family import Family
 from polylearn._numerics.scaling import Scaling
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.estimator import Estimator, Grid
+from polylearn._support.estimator import Estimator, Grid, rows_for
 from polylearn._support.folding import Folds, Piece
 from polylearn._support.inputs import as_matrix, as_rows
 from polylearn._support.tables import column_names, name_columns
@@ -19,7 +19,19 @@ from polylearn.scores import r2
 from polylearn.terms import Terms
 
 
-class Model(Estimator):
+class Regressor(Estimator):
+    """What follows, for any model, from its ``predict``, ``coef_`` and ``term_names``."""
+
+    def score(self: Any, X: Data, y: Data) -> float:
+        """The R² of the predictions for these rows."""
+        return r2(rows_for(self, X, y)[1], self.predict(X))
+
+    def coefficients(self: Any, names: Sequence[str] | None = None) -> dict[str, float]:
+        """``coef_`` as a dictionary, keyed by ``term_names``."""
+        return dict(zip(self.term_names(names), self.coef_.tolist(), strict=True))
+
+
+class Model(Regressor):
     """A polynomial model. The constructor stores settings, and ``fit`` learns from rows.
 
     What is learned has a name that ends in an underscore. ``weights_`` are the lessons' w, which
@@ -46,10 +58,6 @@ class Model(Estimator):
             raise ValueError("`X` is too far from the training rows. Are its units the same?")
         return predicted
 
-    def score(self, X: Data, y: Data) -> float:
-        """The R² of the predictions for these rows."""
-        return r2(as_rows(X, y)[1], self.predict(X))
-
     @property
     def intercept_(self) -> float:
         """The prediction where every column is 0."""
@@ -68,10 +76,6 @@ class Model(Estimator):
         if isinstance(names, str) or len(names) != count:
             raise ValueError(f"`names` must list one name for each of the {count} columns.")
         return Terms(count, self.scaling_.basis.degree).names([str(name) for name in names])
-
-    def coefficients(self, names: Sequence[str] | None = None) -> dict[str, float]:
-        """``coef_`` as a dictionary, keyed by ``term_names``."""
-        return dict(zip(self.term_names(names), self.coef_.tolist(), strict=True))
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         raise NotImplementedError

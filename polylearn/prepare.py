@@ -1,6 +1,7 @@
 """Words, missing values, dates and logs: a messy table as numbers for any model (lesson 11)."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -8,11 +9,11 @@ import numpy as np
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.errors import warn
-from polylearn._support.estimator import Estimator, copy_of, fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
 from polylearn._support.reading import Reading, as_numbers_in, as_words, log_of
 from polylearn.least_squares import LeastSquares
-from polylearn.scores import r2
+from polylearn.model import Regressor
 
 
 class Words:
@@ -61,7 +62,8 @@ class Numbers:
         return log_of(column, self.name) if self.logged else column
 
 
-class Prepared(Estimator):
+@dataclass(eq=False, repr=False)
+class Prepared(Regressor):
     """Any model with ``fit`` and ``predict``, behind the steps that make a table into numbers.
 
     Words, and the columns in ``categories``, become indicators, less a reference for
@@ -70,19 +72,12 @@ class Prepared(Estimator):
     it is learned in ``fit``, so in cross-validation nothing leaks from a held-out fold.
     """
 
-    _takes_any_table = True  # so the library's checks let words and missing values through
+    model: Any
+    logs: Sequence[str | int] = ()
+    log_target: bool = False
+    categories: Sequence[str | int] = ()
 
-    def __init__(
-        self,
-        model: Any,
-        logs: Sequence[str | int] = (),
-        log_target: bool = False,
-        categories: Sequence[str | int] = (),
-    ) -> None:
-        self.model = model
-        self.logs = logs
-        self.log_target = log_target
-        self.categories = categories
+    _takes_any_table = True  # so the library's checks let words and missing values through
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
@@ -125,10 +120,6 @@ class Prepared(Estimator):
 
     # The rest of this file names the results and passes settings on. You can stop reading here.
 
-    def score(self, X: Data, y: Data) -> float:
-        """The R² of the predictions for these rows."""
-        return r2(rows_for(self, X, y)[1], self.predict(X))
-
     @property
     def features_(self) -> list[str]:
         """A name for each column of ``transform``, such as ``log(area)`` or ``species=Gentoo``."""
@@ -144,19 +135,16 @@ class Prepared(Estimator):
         """The model's coefficients."""
         return np.ravel(self.model_.coef_)
 
-    def term_names(self) -> list[str]:
-        """A name for each entry of ``coef_``."""
+    def term_names(self, names: Sequence[str] | None = None) -> list[str]:
+        """A name for each entry of ``coef_``, made from ``names`` or from ``features_``."""
+        names = self.features_ if names is None else names
         if hasattr(self.model_, "term_names"):
-            return list(self.model_.term_names(self.features_))
+            return list(self.model_.term_names(names))
         if not hasattr(self.model_, "coef_"):
             raise TypeError(
                 f"A {type(self.model_).__name__} has no coefficients. Use importance and effect."
             )
-        return self.features_
-
-    def coefficients(self) -> dict[str, float]:
-        """``coef_`` as a dictionary, keyed by ``term_names``."""
-        return dict(zip(self.term_names(), self.coef_.tolist(), strict=True))
+        return list(names)
 
     def set_params(self, **settings: Any) -> Self:
         """Change settings, the model's among them: ``lam=10``, or ``model__lam=10``."""

@@ -49,7 +49,7 @@ def score_grid(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds) -> tupl
     """Each candidate's cross-validation MSE and its standard error, with an axis per setting."""
     # The library's own models can share work between candidates. Any left unscored are NaN.
     mse, variance = scores_by_shortcut(model, grid, X, y, folds)
-    for index in progress(np.flatnonzero(np.isnan(mse)), "Searching"):
+    for index in progress(np.flatnonzero(np.isnan(mse)).tolist(), "Searching"):
         settings = settings_at(grid, index)
         with one_warning(about=settings), suppress(DivergenceError):
             result = cross_validate(copy_of(model, **settings), X, y, folds)

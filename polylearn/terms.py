@@ -2,30 +2,26 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement
 from math import comb
 
 import numpy as np
 
-from polylearn._numerics.distinct import count_distinct
+from polylearn._numerics.distinct import distinct_rows
 from polylearn._support.arrays import Flags, Matrix, Term
 from polylearn._support.checks import check_size, count_terms
 
 
-@dataclass(frozen=True)
 class Terms:
     """Every product of up to ``degree`` columns: for columns a and b, a, b, a², ab, b², ...
 
     Terms come in order of degree, so those of a lower degree are always the start of the list.
     """
 
-    columns: int
-    degree: int
-
-    def __post_init__(self) -> None:
-        check_size(self.columns, self.degree)
+    def __init__(self, columns: int, degree: int) -> None:
+        check_size(columns, degree)
+        self.columns, self.degree = columns, degree
 
     @cached_property
     def listed(self) -> list[Term]:
@@ -66,7 +62,8 @@ class Terms:
         """
         usable = np.ones(len(self), dtype=bool)
         if self.degree > 1:
-            for column, k in enumerate(count_distinct(X, most=self.degree + 1)):
+            for column, x in enumerate(X.T):
+                k = len(distinct_rows(x, most=self.degree + 1))
                 if k <= self.degree:
                     usable &= [term.count(column) < k for term in self.listed]
         return usable

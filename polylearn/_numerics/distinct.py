@@ -9,36 +9,25 @@ SLIVER = 1e-6  # of the column's range: timestamps a rounding apart may still be
 FIRST_LOOK = 100  # rows
 
 
-def count_distinct(X: Matrix, most: int) -> list[int]:
-    """Each column's number of distinct values, counting no higher than ``most``."""
-    # Most columns settle it in their first rows. As float32, values a rounding apart are equal.
-    with np.errstate(over="ignore"):
-        first = X[: 3 * most].T.astype(np.float32).tolist()
-    return [
-        most if len(set(values)) > most else len(_examples(X[:, column], most))
-        for column, values in enumerate(first)
-    ]
+def distinct_rows(column: Vector, most: int) -> Indices:
+    """Rows that all have different values: ``most`` of them, or as many as there are."""
+    for values in (column[:FIRST_LOOK], column):
+        order = values.argsort()
+        rising = values[order]
+        rounding = np.minimum(ROUNDING * np.abs(rising[1:]), SLIVER * (rising[-1] - rising[0]))
+        rows: Indices = order[np.concatenate([[True], rising[1:] - rising[:-1] > rounding])]
+        if len(rows) >= most:
+            break
+    return rows[:most]
 
 
 def folds_that_lose_values(X: Matrix, labels: Indices, degree: int) -> set[int]:
     """The folds without which some column has too few values for a power that it had."""
     losing: set[int] = set()
     for column in X.T if degree > 1 else []:
-        examples = _examples(column, degree + 1)
+        examples = distinct_rows(column, degree + 1)
         # Only a fold that holds one of the examples can make a difference.
         for fold in set(labels[examples].tolist()) - losing:
-            if len(_examples(column[labels != fold], degree + 1)) < len(examples):
+            if len(distinct_rows(column[labels != fold], degree + 1)) < len(examples):
                 losing.add(fold)
     return losing
-
-
-def _examples(column: Vector, most: int) -> Indices:
-    """Rows that all have different values: ``most`` of them, or as many as there are."""
-    for values in (column[:FIRST_LOOK], column):
-        order = values.argsort()
-        rising = values[order]
-        rounding = np.minimum(ROUNDING * np.abs(rising[1:]), SLIVER * (rising[-1] - rising[0]))
-        rows: Indices = order[np.append(True, np.diff(rising) > rounding)]
-        if len(rows) >= most:
-            break
-    return rows[:most]

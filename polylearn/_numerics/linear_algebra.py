@@ -57,8 +57,10 @@ def principal_axes(Z: Matrix) -> tuple[Matrix, Vector, Matrix]:
             s, V = np.sqrt(squares[::-1]), V[:, ::-1].copy()
             return V, s, Z @ V / s
     U, s, Vt = np.linalg.svd(Z, full_matrices=False)
-    rank = np.count_nonzero(s > NEGLIGIBLE * s[:1])
-    return Vt[:rank].T, s[:rank], U[:, :rank]
+    if len(s) and s[-1] <= NEGLIGIBLE * s[0]:
+        rank = np.count_nonzero(s > NEGLIGIBLE * s[0])
+        return Vt[:rank].T, s[:rank], U[:, :rank]
+    return Vt.T, s, U
 
 
 def unit_columns(Z: Matrix) -> tuple[Matrix, Vector]:

@@ -14,12 +14,10 @@ NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they
 class Basis(Protocol):
     """A polynomial's terms, as ``polylearn.terms.Terms`` describes them."""
 
-    @property
-    def columns(self) -> int: ...
-    @property
-    def degree(self) -> int: ...
-    @property
-    def listed(self) -> list[Term]: ...
+    columns: int
+    degree: int
+    listed: list[Term]
+
     def values(self, X: Matrix) -> Matrix: ...
     def usable(self, X: Matrix) -> Flags: ...
     def __len__(self) -> int: ...
@@ -111,14 +109,10 @@ def multiply_out(coefficients: Matrix, basis: Basis, centre: Matrix, scale: Matr
         expansions[k + 1] /= stretch
 
     position = {term: i for i, term in enumerate([(), *basis.listed])}
-    uses: list[list[Term]] = [[] for _ in range(basis.columns)]
-    for term in basis.listed:
-        for column in set(term):
-            uses[column].append(term)
-
     result = coefficients.copy()
-    for column, its_terms in enumerate(uses):
-        for term in its_terms:  # lowest degree first, so each is read before it is added to
+    for column in range(basis.columns):
+        # The lowest degree comes first, so each term is read before it is added to.
+        for term in [term for term in basis.listed if column in term]:
             power, start = term.count(column), term.index(column)
             expansion = expansions[power, :, column]
             for lost in range(1, power + 1):

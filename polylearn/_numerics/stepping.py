@@ -68,7 +68,7 @@ def _in_batches(tables: tuple[Matrix, ...], size: int) -> tuple[Matrix, Matrix]:
     for rows, table in zip(padded, tables, strict=True):
         rows[: len(table)] = table
     counts = np.minimum(lengths - starts[:, None], size)[:, :, None, None]
-    return padded.reshape(len(tables), len(starts), size, -1).swapaxes(0, 1), counts
+    return np.stack(padded.reshape(len(tables), len(starts), size, -1), axis=1), counts
 
 
 def _take_steps(

@@ -17,8 +17,6 @@ MAX_CANDIDATES = 100_000
 
 def whole_number(value: Any, name: str, least: int = 0) -> int:
     """A setting that counts something."""
-    if type(value) is int and value >= least:
-        return value
     if not (_is_number(value) and value == int(value) and value >= least):
         raise ValueError(f"`{name}` must be a whole number, {least} or more, not {value!r:.60}.")
     return int(value)
@@ -60,14 +58,11 @@ def several(values: Any) -> Iterable[Any]:
 
 def setting_values(values: Any, name: str) -> list[Any]:
     """The values to try for a setting, as plain Python objects. One value is a list of one."""
-    if isinstance(values, np.ndarray) and values.ndim:
-        listed = values[: MAX_CANDIDATES + 1].tolist()
-    else:
-        first = islice(several(values), MAX_CANDIDATES + 1)
-        listed = [value.item() if isinstance(value, np.generic) else value for value in first]
+    first = islice(several(values), MAX_CANDIDATES + 1)
+    listed = [value.item() if isinstance(value, np.generic) else value for value in first]
     if not 0 < len(listed) <= MAX_CANDIDATES:
         raise ValueError(f"Give `{name}` at least 1 value to try, and at most {MAX_CANDIDATES:,}.")
-    return list(listed)
+    return listed
 
 
 def checked_grid(grid: dict[str, Data], folds: Data) -> dict[str, list[Any]]:

@@ -130,11 +130,11 @@ def as_labels(labels: Data, rows: int, name: str) -> Indices:
     return np.unique(array, axis=0 if array.ndim == 2 else None, return_inverse=True)[1].ravel()
 
 
-def as_groups(groups: Data, rows: int) -> Indices:
-    """Labels for groups that are to be compared with each other."""
-    labels = as_labels(groups, rows, "groups")
+def as_groups(groups: Data, rows: int, name: str = "groups") -> Indices:
+    """Labels for groups, or folds, that are to be compared with each other."""
+    labels = as_labels(groups, rows, name)
     if not labels.any():
-        raise ValueError("Every label in `groups` is the same. It takes 2 or more groups.")
+        raise ValueError(f"Every label in `{name}` is the same. It takes 2 or more {name}.")
     return labels
 
 

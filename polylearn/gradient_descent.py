@@ -27,13 +27,16 @@ def gradient(Z: Matrix, y: Vector, w: Vector) -> Vector:
 def walk(descent: Descent) -> Iterator[Vector]:
     """The weights at the start, and after each step."""
     w, (learning_rate,) = descent.start, descent.rates.tolist()
-    ridge = 2 * descent.landscape.penalty  # ridge * w is the slope of the penalty, if there is one
+    lam, penalty = descent.landscape.lam, descent.landscape.penalty
     yield w
     for _ in progress(range(descent.epochs), "Descending"):
         if descent.over(w):  # the ground is flat, or the steps have run away
             return
         for Z, y in descent.batches():
-            w = w - learning_rate * (gradient(Z, y, w) + ridge * w)
+            slopes = gradient(Z, y, w)
+            if lam:
+                slopes += 2 * penalty * w
+            w = w - learning_rate * slopes
             yield w
 
 

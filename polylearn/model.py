@@ -13,7 +13,7 @@ from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.estimator import Estimator, Grid, rows_for
 from polylearn._support.folding import Folds, Piece
-from polylearn._support.inputs import as_matrix, as_rows
+from polylearn._support.inputs import as_floats, as_matrix, as_rows
 from polylearn._support.tables import column_names, name_columns
 from polylearn.scores import r2
 from polylearn.terms import Terms
@@ -52,7 +52,8 @@ class Model(Regressor):
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row of ``X``: the mean of y, plus Z @ w."""
-        predicted = self._scaling_.predict(self._in_fitted_order(X), self._w_)
+        columns = self._in_fitted_order(X, np.atleast_2d(as_floats(X, "X").T))
+        predicted = self._scaling_.predict(np.transpose(columns), self._w_)
         if not np.isfinite(np.vdot(predicted, predicted)):
             as_matrix(X)  # which names the cause, if it is a missing value
             raise ValueError("`X` is too far from the training rows. Are its units the same?")

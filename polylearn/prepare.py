@@ -12,6 +12,7 @@ from polylearn._support.errors import warn
 from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
 from polylearn._support.reading import Reading, as_numbers_in, as_words, log_of
+from polylearn._support.tables import column_names, plain_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.model import Regressor
 
@@ -82,8 +83,9 @@ class Prepared(Regressor):
     def fit(self, X: Data, y: Data) -> Self:
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
         X, y = rows_for(self, X, y)  # which checks that they are the same rows
-        reading = Reading(X, self.logs, self.categories)  # tells words, numbers and dates apart
-        training = reading.read(X)  # a dictionary of columns, with any dates as days
+        table = plain_columns(X)
+        reading = Reading(table, self.logs, self.categories)  # tells words, numbers and dates apart
+        training = reading.read(table.values())  # a dictionary of columns, with any dates as days
         inputs: list[Words | Numbers] = []
         no_copies = isinstance(self.model, LeastSquares)  # it cannot tell twin features apart
         flags: list[list[int]] = []  # the rows that each flag marks
@@ -106,7 +108,7 @@ class Prepared(Regressor):
 
         self.model_, self.correction_ = model, correction
         self._inputs_, self._reading_ = inputs, reading
-        self.n_features_in_, self._names_ = len(inputs), reading.given_names
+        self.n_features_in_, self._names_ = len(inputs), column_names(X)
         return self
 
     def predict(self, X: Data) -> Vector:
@@ -116,7 +118,8 @@ class Prepared(Regressor):
 
     def transform(self, X: Data) -> Matrix:
         """The numbers that the model is given for these rows: a column for each feature."""
-        return _features(self._inputs_, self._reading_.read(X))
+        columns = self._in_fitted_order(X, list(plain_columns(X).values()))
+        return _features(self._inputs_, self._reading_.read(columns))
 
     # The rest of this file names the results and passes settings on. You can stop reading here.
 

@@ -75,7 +75,8 @@ class Descent:
     def over(self, weights: Matrix) -> Flags:
         """For each walk, whether the ground is flat, or it has run away."""
         steepness = self.landscape.steepness(weights)
-        return (steepness < self._flat) | ~(steepness <= self._runaway)  # NaN has run away too
+        going_on: Flags = (self._flat <= steepness) & (steepness <= self._runaway)
+        return ~going_on  # as for NaN, which has run away too
 
     def diverged(self, weights: Matrix) -> Flags:
         """For each walk, whether its steps were too large."""

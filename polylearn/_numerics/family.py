@@ -32,8 +32,9 @@ class Family(NamedTuple):
         for fold, design in progress(designs, "Cross-validating", folds.size):
             unsteady = self._unsteady(design)
             weights = np.zeros((*unsteady.shape, len(self.basis)))
-            for i in np.flatnonzero(~unsteady.all(axis=1)).tolist():
-                weights[i, :, : self.sizes[i]] = solve(design.first(self.sizes[i]), self.lams)
+            for i, size in enumerate(self.sizes):
+                if not all(unsteady[i]):
+                    weights[i, :, :size] = solve(design.first(size), self.lams)
             weights[unsteady] = np.nan
             table = weights.reshape(unsteady.size, len(self.basis))
             for part in blocks(len(fold), len(table), at_least=64):
@@ -61,4 +62,4 @@ class Family(NamedTuple):
     def _unsteady(self, design: Design) -> Flags:
         """By degree and λ, the candidates that have no penalty and nearly collinear terms."""
         steady = len(self.basis) if self.lams.all() else count_steady(design)
-        return (np.array(self.sizes)[:, None] > steady) & (self.lams == 0)
+        return np.logical_and.outer(np.greater(self.sizes, steady), self.lams == 0)

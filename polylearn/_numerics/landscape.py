@@ -19,7 +19,7 @@ class Landscape:
 
     def __init__(self, X: Matrix, y: Vector, basis: Basis, standardize: bool, lam: float) -> None:
         design = make_design(X, y, basis, standardize)
-        self.scaling, n = design.scaling, len(y)
+        self.scaling, self.lam, n = design.scaling, lam, len(y)
         # Without standardizing, the terms are not centred either.
         means = self.scaling.term_centre / self.scaling.term_scale
         self.term_means = np.zeros(len(means)) if standardize else means

@@ -72,8 +72,11 @@ def _scores(pieces: Iterator[Piece], folds: Folds) -> Matrix:
     n, sizes = len(folds.labels), np.bincount(folds.labels)
     if len(sizes) == n:
         # With a fold for each row there are too many to keep, so add up their squares as they come.
-        squares = (residuals**2 for _, residuals in pieces)
-        mse, mean_square = sum(np.array([s.sum(axis=1), np.vecdot(s, s)]) for s in squares) / n
+        sums: Any = 0
+        for _, residuals in pieces:
+            squares = residuals**2
+            sums += np.array([squares.sum(axis=1), np.vecdot(squares, squares)])
+        mse, mean_square = sums / n
         return np.array([mse, np.maximum(mean_square - mse**2, 0) * n / (n - 1)])
     by_fold = [0.0] * len(sizes)
     for rows, residuals in pieces:

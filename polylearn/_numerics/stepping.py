@@ -48,8 +48,8 @@ def _ends(descents: list[Descent]) -> Matrix:
     weights = state[:, :-1].mT
     for epoch in progress(range(max(d.epochs for d in descents)), "Descending"):
         for descent, its_weights, its_rates in zip(descents, weights, rates, strict=True):
-            its_rates[:, descent.over(its_weights) | (epoch >= descent.epochs)] = 0  # so they stop
-        if not rates.any():
+            its_rates *= ~descent.over(its_weights) if epoch < descent.epochs else 0
+        if not rates.any():  # a rate of 0 ends a walk
             break
         no_rows = np.empty((0, len(start)))
         for tables in zip_longest(*[d.shuffled() for d in descents], fillvalue=no_rows):
@@ -68,7 +68,7 @@ def _in_batches(tables: tuple[Matrix, ...], size: int) -> tuple[Matrix, Matrix]:
     for rows, table in zip(padded, tables, strict=True):
         rows[: len(table)] = table
     counts = np.minimum(lengths - starts[:, None], size)[:, :, None, None]
-    return np.stack(padded.reshape(len(tables), len(starts), size, -1), axis=1), counts
+    return padded.reshape(len(tables), len(starts), size, -1).swapaxes(0, 1), counts
 
 
 def _take_steps(

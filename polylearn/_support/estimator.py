@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 import numpy as np
 
-from polylearn._support.arrays import Data, Matrix, Vector
+from polylearn._support.arrays import Data, Vector
 from polylearn._support.errors import NotFittedError
 from polylearn._support.inputs import as_floats, kept_rows
 from polylearn._support.tables import column_names, plain_columns
@@ -48,20 +48,18 @@ class Estimator:
             raise AttributeError("feature_names_in_")
         return np.array(self._names_, dtype=object)
 
-    def _in_fitted_order(self, X: Data) -> Matrix:
-        """``X`` with the columns that the model was fitted on, in the same order."""
-        array, names, fitted = as_floats(X, "X"), column_names(X), self._names_
-        columns = array.reshape(len(array), -1)
+    def _in_fitted_order(self, X: Data, columns: Any) -> Any:
+        """Of the ``columns`` of ``X``, those that ``fit`` saw: by name, if both have names."""
+        names, fitted, count = column_names(X), self._names_, len(columns)
         if names and fitted and names != fitted:
-            if sorted(names) != sorted(fitted) or len(set(names)) < len(names):
+            if len(set(fitted)) < len(fitted) or any(names.count(name) != 1 for name in fitted):
                 raise ValueError(f"The model was fitted on the columns {fitted}, not {names}.")
-            return columns[:, [names.index(name) for name in fitted]]
-        if columns.shape[1] != self.n_features_in_:
-            one_row = array.shape == (self.n_features_in_,)
+            return [columns[names.index(name)] for name in fitted]
+        if count != self.n_features_in_:
             raise ValueError(
-                f"X has {columns.shape[1]} features, but {type(self).__name__} is expecting "
+                f"X has {count} features, but {type(self).__name__} is expecting "
                 f"{self.n_features_in_} features as input: the columns that it was fitted on."
-                f"{' Reshape your data: a single row is [[a, b, ...]].' if one_row else ''}"
+                f"{' Reshape your data: a single row is [[a, b, ...]].' if count == 1 else ''}"
             )
         return columns
 

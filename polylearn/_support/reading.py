@@ -1,7 +1,7 @@
 """Read a table's columns as words or as numbers, and new rows in the same way as the first."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -18,11 +18,10 @@ NUMERAL = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
 class Reading:
     """Which of the training columns are ``logs``, ``categories`` and dates."""
 
-    def __init__(self, X: Data, logs: Sequence[str | int], categories: Sequence[str | int]) -> None:
-        table = tables.plain_columns(X)
-        self.names, self.given_names = list(table), tables.column_names(X)
-        self.logs = _named(self.names, logs, "logs")
-        self.categories = _named(self.names, categories, "categories")
+    def __init__(self, table: dict[str, Data], logs: Data, categories: Data) -> None:
+        self.names = list(table)
+        self.logs = self._named(logs, "logs")
+        self.categories = self._named(categories, "categories")
         self.categories |= {name for name in table if tables.is_categorical(table[name])}
         self.date_forms = {}
         for name, column in table.items():
@@ -37,24 +36,13 @@ class Reading:
         if both := self.logs & (self.categories | set(self.date_forms)):
             raise ValueError(f"{min(both)!r} holds categories or dates, so it cannot be in `logs`.")
 
-    def read(self, X: Data) -> dict[str, np.ndarray]:
-        """The same columns of any rows, which may have others too. Dates come as days."""
-        table = tables.plain_columns(X)
-        if not (self.given_names and tables.column_names(X)):
-            if len(table) != len(self.names):
-                raise ValueError(
-                    f"`X` has {len(table)} columns, but the model was fitted on "
-                    f"{len(self.names)}. A single row is [[a, b, ...]]."
-                )
-            table = dict(zip(self.names, table.values(), strict=True))
-        if lacking := [name for name in self.names if name not in table]:
-            raise ValueError(f"The model was fitted with {lacking}, but `X` has only {[*table]}.")
-        table = {name: tables.plain(table[name]) for name in self.names}
+    def read(self, columns: Iterable[Data]) -> dict[str, np.ndarray]:
+        """The same columns of any rows, by name. Dates come as days."""
+        table = dict(zip(self.names, map(tables.plain, columns), strict=True))
         return table | {n: as_days(table[n], n, form) for n, form in self.date_forms.items()}
 
-
-def _named(names: list[str], columns: Sequence[str | int], role: str) -> set[str]:
-    return {names[tables.position_in(names, column, role)] for column in several(columns)}
+    def _named(self, columns: Data, role: str) -> set[str]:
+        return {self.names[tables.position_in(self.names, each, role)] for each in several(columns)}
 
 
 def _check_not_amounts(words: set[str], name: str) -> None:

@@ -254,7 +254,7 @@ MANY = np.arange(5001)
         (lambda: fit({"on": DATES[:3]}).predict({"on": ["2022-06-31"]}), "'on' has '2022-06-31'"),
         (lambda: fit({"on": DATES[:3]}).predict({"on": ["soon"]}), "'on' has 'soon'"),
         (lambda: pl.forward_folds(["May", "June", "July"], 2), "'May', where a date"),
-        (lambda: fit(X3).predict({"b": [1]}), r"fitted with \['a'\]"),
+        (lambda: fit(X3).predict({"b": [1]}), r"fitted on the columns \['a'\]"),
         (lambda: fit(X3).predict({"a": 1}), "even for a single row"),
         (lambda: fit(X3).predict({"a": ["big"]}), "'a' held numbers.*big"),
         (lambda: pl.Prepared(pl.Ridge()).predict(X3), "not been fitted"),

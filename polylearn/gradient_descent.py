@@ -7,10 +7,7 @@ import numpy as np
 
 from polylearn._numerics.descent import RUNAWAY, Descent
 from polylearn._numerics.scaling import Scaling
-from polylearn._numerics.stepping import walks_held_out
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.estimator import Grid
-from polylearn._support.folding import Folds, Piece
 from polylearn._support.inputs import as_rows
 from polylearn._support.progress import progress
 from polylearn.model import Model
@@ -67,10 +64,10 @@ class GradientDescent(Model):
 
     def trace(self, X: Data, y: Data) -> "History":
         """Descend and return the history, even if it diverges. The model is not changed."""
-        return record(self._descent(*as_rows(X, y)))
+        return record(Descent(self, *as_rows(X, y), [self.learning_rate]))
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
-        descent = self._descent(X, y)
+        descent = Descent(self, X, y, [self.learning_rate])
         history = record(descent)
         if history.diverged:
             raise descent.divergence()
@@ -81,12 +78,6 @@ class GradientDescent(Model):
         landscape, intercept, weights = descent.landscape, w[0], w[1:].copy()
         y_centre = intercept + landscape.term_means @ weights
         return replace(landscape.scaling, y_centre=y_centre), weights
-
-    def _descent(self, X: Matrix, y: Vector) -> Descent:
-        return Descent(self, self._terms(X), [self.learning_rate], X, y)
-
-    def _held_out(self, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
-        return walks_held_out(self, self._terms(X), grid, X, y, folds)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -17,6 +17,7 @@ from polylearn._support.printing import figure, lined_up, p_value
 from polylearn._support.tables import column_names, name_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.prepare import Prepared
+from polylearn.terms import Terms
 
 
 def covariance(Q: Matrix, residuals: Vector, robust: bool, groups: Indices | None) -> Matrix:
@@ -156,7 +157,7 @@ def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
             X, y = fitted.transform(X), np.log(y) if model.log_target else y
             model, names = fitted.model_, fitted.features_
         X = as_matrix(X)
-        terms = model._terms(X)
+        terms = Terms(X.shape[1], model.degree)
         return Directions(terms, X, y, terms.names(names or name_columns(terms.columns))), y
 
 

@@ -1,18 +1,16 @@
 """What every model does: turn the columns into terms, and learn a weight for each term."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
 
 from polylearn._numerics.collinearity import steadied
 from polylearn._numerics.design import Design, centre_terms
-from polylearn._numerics.family import Family
 from polylearn._numerics.scaling import Scaling
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.estimator import Estimator, Grid, rows_for
-from polylearn._support.folding import Folds, Piece
+from polylearn._support.estimator import Estimator, rows_for
 from polylearn._support.inputs import as_floats, as_matrix, as_rows
 from polylearn._support.tables import column_names, name_columns
 from polylearn.scores import r2
@@ -41,6 +39,7 @@ class Model(Regressor):
     degree: int
     scaling_: Scaling
     weights_: Vector
+    _make_terms = Terms  # for the shortcuts in cross-validation, and for descent
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn from the rows of ``X`` and their targets ``y``, and return the model."""
@@ -81,9 +80,6 @@ class Model(Regressor):
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         raise NotImplementedError
 
-    def _terms(self, X: Matrix) -> Terms:
-        return Terms(X.shape[1], checks.whole_number(self.degree, "degree"))
-
 
 class Solved(Model):
     """A model whose best weights are solved for outright, with no steps downhill."""
@@ -99,7 +95,7 @@ class Solved(Model):
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         """Three steps: make the terms, scale them into Z, and solve for w."""
-        terms = self._terms(X)
+        terms = Terms(X.shape[1], self.degree)
         lam = checks.amount(self.lam, "lam")
         standardize = checks.switch(self.standardize, "standardize")
 
@@ -113,22 +109,6 @@ class Solved(Model):
             design = steadied(design, X, y)
         (w,) = self._solve(design, np.array([lam]))
         return design.scaling, w
-
-    def _family(self, grid: Grid, columns: int) -> Family:
-        """This model at every degree and lam in the grid, which can share most of their work."""
-        degrees = [checks.whole_number(d, "degree") for d in grid.get("degree", [self.degree])]
-        lams = np.array([checks.amount(lam, "lam") for lam in grid.get("lam", [self.lam])])
-        standardize = checks.switch(self.standardize, "standardize")
-        terms = Terms(columns, max(degrees))
-        return Family(terms, [checks.count_terms(columns, d) for d in degrees], lams, standardize)
-
-    def _held_out(self, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
-        family = self._family(grid, X.shape[1])
-        # Leverage takes the scaling as fixed, so it is exact only where the scaling cannot matter.
-        scaling_matters = family.standardize and family.lams.any()
-        if folds.size == len(y) and self._has_leverage and not scaling_matters:
-            return family.by_leverage(X, y)
-        return family.by_folds(self._solve, X, y, folds)
 
 
 class Penalised(Solved):

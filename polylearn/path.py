@@ -6,7 +6,7 @@ import numpy as np
 
 from polylearn._numerics.design import make_design
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.checks import setting_values
+from polylearn._support.checks import amount, setting_values, switch
 from polylearn._support.estimator import fit_copy
 from polylearn._support.inputs import as_rows
 from polylearn._support.tables import column_names, name_columns
@@ -25,16 +25,17 @@ def coefficient_path(model: Penalised, X: Data, y: Data, lam: Data = None) -> "C
     if not isinstance(model, Penalised):
         raise TypeError(f"`model` must be polylearn's Ridge(...) or Lasso(...), not {model!r:.60}.")
     columns, target = as_rows(X, y)
-    given = [1.0] if lam is None else setting_values(lam, "lam")
-    terms, _, lams, standardize = model._family({"lam": given}, columns.shape[1])
-    design = make_design(columns, target, terms, standardize)  # Z and y, the same for every lam
+    terms = Terms(columns.shape[1], model.degree)
+    # The design has Z and y, which are the same for every lam.
+    design = make_design(columns, target, terms, switch(model.standardize, "standardize"))
     if lam is None:
-        lams = np.geomspace(*model._useful_lams(design), DEFAULT_POINTS)
+        lam = np.geomspace(*model._useful_lams(design), DEFAULT_POINTS)
+    lams = np.array([amount(each, "lam") for each in setting_values(lam, "lam")])
     weights = model._solve(design, lams)
     if not lams.all():  # with no penalty to steady it, a fit takes extra care
         weights[lams == 0] = fit_copy(model, columns, target, lam=0).weights_
     names = column_names(X) or name_columns(columns.shape[1])
-    return CoefficientPath(lams, weights, Terms(len(names), terms.degree).names(names))
+    return CoefficientPath(lams, weights, terms.names(names))
 
 
 @dataclass(frozen=True, eq=False, repr=False)

@@ -47,7 +47,7 @@ class Numbers:
         known = training[~np.isnan(training)]
         if len(known) == 0:
             raise ValueError(f"{name!r} is empty in every training row. Leave that column out.")
-        self.median = float(np.median(known))
+        self.median = float(np.median(np.sort(known)))  # sorting first is quicker
         self.names = [f"log({name})" if logged else name]
         if self.flagged:
             self.names.append(f"{name} missing")

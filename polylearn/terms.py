@@ -10,7 +10,7 @@ import numpy as np
 
 from polylearn._numerics.distinct import distinct_rows
 from polylearn._support.arrays import Flags, Matrix, Term
-from polylearn._support.checks import check_size, count_terms
+from polylearn._support.checks import check_size, count_terms, whole_number
 
 
 class Terms:
@@ -20,8 +20,8 @@ class Terms:
     """
 
     def __init__(self, columns: int, degree: int) -> None:
-        check_size(columns, degree)
-        self.columns, self.degree = columns, degree
+        self.columns, self.degree = columns, whole_number(degree, "degree")
+        check_size(self.columns, self.degree)
 
     @cached_property
     def listed(self) -> list[Term]:

@@ -29,8 +29,6 @@ def count_steady(design: Design) -> int:
         return 0  # a table this wide was not made a triangle
     lengths = column_lengths(Z)
     weak = np.abs(Z.diagonal()) <= OWN_SHARE * lengths
-    if not np.count_nonzero(weak):
-        return len(weak)
     # A power that its column has too few values for is left out, and is no cause for concern.
     weak[scaling.basis.columns :] &= lengths[scaling.basis.columns :] > 0
     return int(weak.argmax()) if weak.any() else len(weak)
@@ -48,13 +46,18 @@ def steadied(design: Design, X: Matrix, y: Vector) -> Design:
         if (its_rank := _rank(newton, floor)) == usable or its_rank > rank:
             design, rank = newton, its_rank
 
-    constant = not design.Z[:, : basis.columns].any(axis=0).all()
+    cause = ""
     if len(y) <= len(basis):
-        _warn(f"{len(y)} row(s) cannot settle {len(basis) + 1} coefficients")
-    elif constant:
-        _warn("a column is constant")
+        cause = f"{len(y)} row(s) cannot settle {len(basis) + 1} coefficients"
+    elif not design.Z[:, : basis.columns].any(axis=0).all():
+        cause = "a column is constant"
     elif rank < usable:
-        _warn("some terms are collinear: one is a copy or a combination of others, up to rounding")
+        cause = "some terms are collinear: one is a copy or a combination of others, up to rounding"
+    if cause:
+        warn(
+            f"Least squares has no unique answer, because {cause}. This is one of many that fit "
+            "equally well. Use fewer terms, or Ridge with standardized columns and `lam` above 0."
+        )
     if floor > NEGLIGIBLE:
         scaled, lengths = unit_columns(design.Z)
         V, s, U = principal_axes(scaled)
@@ -84,11 +87,4 @@ def _was_float32(values: Vector) -> bool:
     fits = (single == values) | (single.astype(str).astype(float) == values)
     return bool(fits.all()) and any(
         float(f"{value:.6g}") != value and value % 1 for value in values
-    )
-
-
-def _warn(cause: str) -> None:
-    warn(
-        f"Least squares has no unique answer, because {cause}. This is one of many that fit "
-        "equally well. Use fewer terms, or Ridge with standardized columns and `lam` above 0."
     )

@@ -6,7 +6,6 @@ from typing import Any
 import numpy as np
 
 from polylearn._numerics.landscape import TINY, Landscape
-from polylearn._numerics.scaling import Basis
 from polylearn._support import checks
 from polylearn._support.arrays import Flags, Matrix, Vector, blocks
 from polylearn._support.errors import DivergenceError, warn
@@ -22,7 +21,8 @@ NEAR_ENOUGH = 0.05  # of the lowest loss: batches never settle, so need only end
 class Descent:
     """A ``GradientDescent``'s settings, checked and filled in, for a walk at each rate."""
 
-    def __init__(self, model: Any, basis: Basis, rates: list[Any], X: Matrix, y: Vector) -> None:
+    def __init__(self, model: Any, X: Matrix, y: Vector, rates: list[Any]) -> None:
+        basis = model._make_terms(X.shape[1], model.degree)
         standardize = checks.switch(model.standardize, "standardize")
         self.landscape = Landscape(X, y, basis, standardize, checks.amount(model.lam, "lam"))
         self.X, self.y, self.batch_size = X, y, len(y)

@@ -1,7 +1,7 @@
 """Models that differ only in degree and λ, and so can be solved from the same condensed rows."""
 
-from collections.abc import Callable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -10,39 +10,47 @@ from polylearn._numerics.design import Design, make_design
 from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.fold_designs import fold_designs
 from polylearn._numerics.leverage import leave_one_out, smoothers
-from polylearn._numerics.scaling import Basis
+from polylearn._support import checks
 from polylearn._support.arrays import Flags, Matrix, Vector, blocks
+from polylearn._support.estimator import Grid
 from polylearn._support.folding import Folds, Piece
 from polylearn._support.progress import progress
 
 
-class Family(NamedTuple):
-    """One candidate for each degree and λ, with λ changing fastest."""
+class Family:
+    """One candidate for each degree and λ in the grid, with λ changing fastest."""
 
-    basis: Basis  # that of the highest degree, whose first terms serve all the lower ones
-    sizes: list[int]  # how many terms each degree has
-    lams: Vector
-    standardize: bool
+    def __init__(self, model: Any, grid: Grid, columns: int) -> None:
+        degrees = [checks.whole_number(d, "degree") for d in grid.get("degree", [model.degree])]
+        self.lams = np.array([checks.amount(lam, "lam") for lam in grid.get("lam", [model.lam])])
+        self.model, self.standardize = model, checks.switch(model.standardize, "standardize")
+        # The first terms of the highest degree serve all the lower ones.
+        self.basis = model._make_terms(columns, max(degrees))
+        self.sizes = [checks.count_terms(columns, degree) for degree in degrees]
 
-    def by_folds(
-        self, solve: Callable[[Design, Vector], Matrix], X: Matrix, y: Vector, folds: Folds
-    ) -> Iterator[Piece]:
-        """Every candidate's residuals on each fold, from one design of the rows outside it."""
+    def held_out(self, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
+        """Every candidate's residuals on each fold, had it been fitted without that fold."""
+        # Leverage takes the scaling as fixed, so it is exact only where the scaling cannot matter.
+        scaling_matters = self.standardize and self.lams.any()
+        if folds.size == len(y) and self.model._has_leverage and not scaling_matters:
+            return self._by_leverage(X, y)
+        return self._by_folds(X, y, folds)
+
+    def _by_folds(self, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
         designs = fold_designs(X, y, folds, self.basis, self.standardize, 0 in self.lams)
         for fold, design in progress(designs, "Cross-validating", folds.size):
             unsteady = self._unsteady(design)
             weights = np.zeros((*unsteady.shape, len(self.basis)))
             for i, size in enumerate(self.sizes):
                 if not all(unsteady[i]):
-                    weights[i, :, :size] = solve(design.first(size), self.lams)
+                    weights[i, :, :size] = self.model._solve(design.first(size), self.lams)
             weights[unsteady] = np.nan
             table = weights.reshape(unsteady.size, len(self.basis))
             for part in blocks(len(fold), len(table), at_least=64):
                 rows = fold[part]
                 yield rows, y[rows] - design.scaling.predict(X[rows], table)
 
-    def by_leverage(self, X: Matrix, y: Vector) -> Iterator[Piece]:
-        """Every candidate's leave-one-out residuals, from one design of all the rows."""
+    def _by_leverage(self, X: Matrix, y: Vector) -> Iterator[Piece]:
         design = make_design(X, y, self.basis, self.standardize)
         unsteady = self._unsteady(design).ravel()
         if unsteady.tolist() == [True]:  # a lone candidate need not share its design
@@ -62,4 +70,4 @@ class Family(NamedTuple):
     def _unsteady(self, design: Design) -> Flags:
         """By degree and λ, the candidates that have no penalty and nearly collinear terms."""
         steady = len(self.basis) if self.lams.all() else count_steady(design)
-        return np.logical_and.outer(np.greater(self.sizes, steady), self.lams == 0)
+        return np.outer(np.greater(self.sizes, steady), self.lams == 0)

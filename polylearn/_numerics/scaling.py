@@ -1,26 +1,16 @@
 """How a model sees its inputs: z-score the columns, multiply them into terms, z-score those."""
 
 from dataclasses import dataclass
-from typing import Protocol
+from typing import Any, TypeAlias
 
 import numpy as np
 
 from polylearn._numerics.distinct import ROUNDING
-from polylearn._support.arrays import Flags, Matrix, Term, Vector, blocks
+from polylearn._support.arrays import Matrix, Vector, blocks
 
 NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they are not centred
 
-
-class Basis(Protocol):
-    """A polynomial's terms, as ``polylearn.terms.Terms`` describes them."""
-
-    columns: int
-    degree: int
-    listed: list[Term]
-
-    def values(self, X: Matrix) -> Matrix: ...
-    def usable(self, X: Matrix) -> Flags: ...
-    def __len__(self) -> int: ...
+Basis: TypeAlias = Any  # a polylearn.terms.Terms, which this lower layer may not import
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,7 +31,8 @@ class Scaling:
     def values(self, X: Matrix) -> Matrix:
         """The terms of each row, before they are z-scored."""
         # At degree 1 the terms are the columns, and z-scoring them once is enough.
-        return self.basis.values((X - self.centre) / self.scale if self.basis.degree > 1 else X)
+        columns = (X - self.centre) / self.scale if self.basis.degree > 1 else X
+        return np.asarray(self.basis.values(columns))
 
     def terms(self, X: Matrix) -> Matrix:
         """The scaled terms Z, which the weights multiply."""

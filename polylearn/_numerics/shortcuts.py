@@ -1,8 +1,7 @@
 """Cross-validate the library's own models, by the quickest route that equals refitting them.
 
-Each names the settings that can be ``_searched_together``, and its method ``_held_out`` yields
-the residuals of all those candidates. Whatever a shortcut cannot vouch for is NaN, and is left to
-the plain loop.
+Each names the settings that can be ``_searched_together``. Whatever a shortcut cannot vouch for
+is NaN, and is left to the plain loop.
 """
 
 from collections.abc import Iterator
@@ -11,12 +10,14 @@ from typing import Any
 
 import numpy as np
 
+from polylearn._numerics.family import Family
+from polylearn._numerics.stepping import walks_held_out
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.checks import check_size, count_terms, whole_number
+from polylearn._support.checks import whole_number
 from polylearn._support.errors import one_warning
 from polylearn._support.estimator import Grid, copy_of, is_unaltered
 from polylearn._support.folding import Folds, Piece
-from polylearn._support.inputs import as_floats
+from polylearn._support.inputs import as_matrix
 from polylearn._support.progress import progress
 
 ROOM = 2**23  # numbers: the most that a batch's weights, or its scores, may take up
@@ -27,7 +28,7 @@ def residuals_by_shortcut(model: Any, X: Data, y: Vector, folds: Folds) -> Vecto
     """Each row's held-out residual."""
     residuals = np.full(len(y), np.nan)
     if _has_shortcut(model, folds):
-        for rows, found in model._held_out({}, as_floats(X, "X").reshape(len(y), -1), y, folds):
+        for rows, found in _held_out(model, {}, as_matrix(X), y, folds):
             residuals[rows] = found[0]
     return residuals
 
@@ -38,23 +39,29 @@ def scores_by_shortcut(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds)
     scores = np.full((2, *map(len, grid.values())), np.nan)
     if not _has_shortcut(model, folds):
         return scores
-    columns = as_floats(X, "X").reshape(len(y), -1)
+    columns = as_matrix(X)
     degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
-    check_size(columns.shape[1], degree)  # now, rather than when that degree's turn comes
-    each = max(count_terms(columns.shape[1], degree) + 1, folds.size if folds.size < len(y) else 0)
+    terms = model._make_terms(columns.shape[1], degree)  # too many are refused now, not in turn
+    each = max(len(terms) + 1, folds.size if folds.size < len(y) else 0)
     together = [name for name in model._searched_together if name in grid]
     axes = [1 + together.index(name) for name in grid if name in together]
     for place in progress(_batches(grid, together, room=max(ROOM // each, 1)), "Searching"):
         fixed = {name: grid[name][at] for name, at in zip(grid, place, strict=True)}
         shared = {name: fixed.pop(name) for name in together}
         with one_warning(about=fixed):
-            found = _scores(copy_of(model, **fixed)._held_out(shared, columns, y, folds), folds)
+            found = _scores(_held_out(copy_of(model, **fixed), shared, columns, y, folds), folds)
         scores[:, *place] = found.reshape(2, *map(len, shared.values())).transpose(0, *axes)
     return scores
 
 
 def _has_shortcut(model: Any, folds: Folds) -> bool:
     return is_unaltered(model) and not folds.training  # they train on all the rows outside a fold
+
+
+def _held_out(model: Any, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
+    if "learning_rate" in model._searched_together:
+        return walks_held_out(model, grid, X, y, folds)
+    return Family(model, grid, X.shape[1]).held_out(X, y, folds)
 
 
 def _batches(grid: Grid, together: list[str], room: int) -> list[tuple[Any, ...]]:

@@ -10,24 +10,23 @@ from typing import Any
 import numpy as np
 
 from polylearn._numerics.descent import Descent
-from polylearn._numerics.scaling import Basis
 from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.errors import one_warning
+from polylearn._support.estimator import Grid
 from polylearn._support.folding import Folds, Piece, rows_by_label, without
 from polylearn._support.progress import progress
 
 ROOM = 2**20  # numbers: the most that the folds which walk together may take up
 
 
-def walks_held_out(
-    model: Any, basis: Basis, grid: dict[str, list[Any]], X: Matrix, y: Vector, folds: Folds
-) -> Iterator[Piece]:
+def walks_held_out(model: Any, grid: Grid, X: Matrix, y: Vector, folds: Folds) -> Iterator[Piece]:
     """Every rate's residuals on each fold. They are infinite where it diverged."""
     rates, held = grid.get("learning_rate", [model.learning_rate]), rows_by_label(folds.labels)
-    at_once = max(ROOM // ((len(y) + len(rates) + len(basis)) * (len(basis) + 2)), 1)
+    width = len(model._make_terms(X.shape[1], model.degree)) + 2
+    at_once = max(ROOM // ((len(y) + len(rates) + width) * width), 1)
     for first in progress(range(0, len(held), at_once), "Cross-validating"):
         some = held[first : first + at_once]
-        descents = [Descent(model, basis, rates, *without(fold, X, y)) for fold in some]
+        descents = [Descent(model, *without(fold, X, y), rates) for fold in some]
         for fold, descent, weights in zip(some, descents, _ends(descents), strict=True):
             diverged = descent.diverged(weights)
             for i in np.flatnonzero(descent.stopped_short(weights) & ~diverged):

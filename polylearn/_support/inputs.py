@@ -2,13 +2,14 @@
 
 import math
 from collections.abc import Mapping
+from contextlib import suppress
 from itertools import pairwise
 from typing import Any
 
 import numpy as np
 
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
-from polylearn._support.tables import NOTHING, column_names, columns_of, count_rows
+from polylearn._support.tables import NOTHING, as_table, column_names, columns_of, count_rows
 
 EXACT_UP_TO = 2.0**53  # past this, a float cannot hold every whole number
 
@@ -106,11 +107,9 @@ def kept_rows(X: Data, y: Data, numbers_only: bool) -> tuple[Data, Vector]:
     """
     if isinstance(X, Mapping) and not numbers_only:
         return X, as_target(y, X, (count_rows(X), len(X)))
-    inputs = as_numbers(X, "X") if numbers_only else _as_array(X, "X")
-    if inputs.dtype.kind in "biu":
-        inputs = as_numbers(inputs, "X")
-    elif inputs.dtype.kind == "U":  # NumPy turns the numbers in a mixed list into text too
-        inputs = np.asarray(X, dtype=object)
+    inputs = _as_array(X, "X")
+    if numbers_only or inputs.dtype.kind in "biu":
+        inputs = as_numbers(X, "X")
     return X if hasattr(X, "iloc") or column_names(X) else inputs, as_target(y, X, inputs.shape)
 
 
@@ -153,7 +152,7 @@ def _as_array(values: Data, name: str) -> np.ndarray:
     if isinstance(values, np.ndarray) and hasattr(values, "filled"):  # masked cells are missing
         values = np.ma.filled(values.astype(float), np.nan)
     try:
-        array = np.asarray(values)
+        array = np.asarray(as_table(values))
     except ValueError:
         raise ValueError(f"The rows of `{name}` differ in length. Fill in every column.") from None
     if array.ndim == 0 and array.dtype.kind not in "biuf":
@@ -171,24 +170,17 @@ def as_floats(values: Data, name: str) -> Matrix:
     if array.dtype.kind in "cmM":
         kind = "complex numbers" if array.dtype.kind == "c" else "dates or times"
         raise ValueError(f"`{name}` holds {kind}. Turn them into plain numbers first.")
-    try:
+    with suppress(TypeError, ValueError):
         return array.astype(float, copy=False)
-    except (TypeError, ValueError):
-        place, item = next((i, v) for i, v in np.ndenumerate(array) if not _converts(v))
-        what = f"text ({str(item)!r:.40})" if isinstance(item, str) else f"{item!r:.40}"
-        raise ValueError(
-            f"`{name}` has {what} {_at(values, place)}, where a number is needed. Drop rows with "
-            "missing values; leave out a column of text, or code each category as 0 or 1. "
-            "Prepared(model) does such things for the inputs."
-        ) from None
-
-
-def _converts(item: Any) -> bool:
-    try:
-        float(item)
-    except (TypeError, ValueError):
-        return False
-    return True
+    with suppress(TypeError, ValueError):
+        for place in np.ndindex(array.shape):  # which stops at the first cell that is no number
+            float(item := array[place])
+    what = f"text ({str(item)!r:.40})" if isinstance(item, str) else f"{item!r:.40}"
+    raise ValueError(
+        f"`{name}` has {what} {_at(values, place)}, where a number is needed. Drop rows with "
+        "missing values; leave out a column of text, or code each category as 0 or 1. "
+        "Prepared(model) does such things for the inputs."
+    )
 
 
 def _at(values: Data, place: tuple[Any, ...]) -> str:

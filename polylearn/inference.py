@@ -81,7 +81,7 @@ def regression_table(
         adjusted_r2=1 - (1 - r2) * (n - 1) / (n - k),
         f=f,
         f_p=f_tail(f, k - 1, freedom),
-        vif=dict(zip(fit.names, fit.inflation().tolist(), strict=True)),
+        vif=dict(zip(fit.names, fit.inflation.tolist(), strict=True)),
         rows=n,
         errors="clustered" if labels is not None else "robust (HC3)" if robust else "plain",
     )

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polylearn._numerics.design import Design
-from polylearn._numerics.lasso_path import corners, follow_path
+from polylearn._numerics.lasso_path import follow_path, segments
 from polylearn._numerics.linear_algebra import well_conditioned
 from polylearn._support.arrays import Matrix, Vector
 from polylearn.least_squares import LeastSquares
@@ -88,5 +88,6 @@ class Lasso(Penalised):
 
     @staticmethod
     def _useful_lams(design: Design) -> tuple[float, float]:
-        changes = corners(design.Z, design.y)  # each lam at which a term joins or leaves
+        # Each lam at which a term joins or leaves, from the largest down.
+        changes = [2 * end for end, _ in segments(design.Z, design.y) if end > 0]
         return (changes[0], changes[-1] / 100) if changes else (1.0, 1e-3)

@@ -10,7 +10,7 @@ import numpy as np
 
 from polylearn._numerics.distinct import distinct_rows
 from polylearn._support.arrays import Flags, Matrix, Term
-from polylearn._support.checks import check_size, count_terms, whole_number
+from polylearn._support.checks import count_terms, whole_number
 
 
 class Terms:
@@ -21,7 +21,7 @@ class Terms:
 
     def __init__(self, columns: int, degree: int) -> None:
         self.columns, self.degree = columns, whole_number(degree, "degree")
-        check_size(self.columns, self.degree)
+        self._count = count_terms(self.columns, self.degree)
 
     @cached_property
     def listed(self) -> list[Term]:
@@ -84,4 +84,4 @@ class Terms:
         return list(names)
 
     def __len__(self) -> int:
-        return count_terms(self.columns, self.degree)
+        return self._count

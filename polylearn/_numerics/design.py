@@ -15,7 +15,6 @@ SAMPLE_ROWS = 500  # enough to find a centre roughly
 LOPSIDED = 1e4  # the ratio of spreads beyond which unscaled terms need extra care
 FLAT_PRODUCT = 1e-10  # a product of z-scores that varies less than this is a constant
 
-
 Centred: TypeAlias = tuple[Scaling, Matrix, Vector]  # with the terms and y, less their means
 
 
@@ -77,7 +76,7 @@ def _centred(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Centred
     varying = [] if standardize else spread[varies].tolist()
     lopsided = max(varying, default=0) > LOPSIDED * min(varying, default=0)
     y_centre = rough.y_centre + means[-1]
-    found = replace(
+    new = replace(
         rough, term_centre=centre, term_scale=scale, y_centre=y_centre, lopsided=lopsided
     )
-    return found, Z, y
+    return new, Z, y

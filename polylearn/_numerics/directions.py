@@ -51,12 +51,9 @@ class Directions:
         self.weights = y @ self.Q
         self.weights += (y - self.Q @ self.weights) @ self.Q  # undoes some rounding
         self.coef = self._back @ self.weights
-        self._squares = n * raw.var(axis=0)[used]
+        # How many times larger each slope's variance is than if no other term resembled it.
+        self.inflation = np.vecdot(self._back, self._back)[1:] * n * raw.var(axis=0)[used]
 
     def standard_errors(self, covariance: Matrix) -> Vector:
         """Those of ``coef``, given the covariance of the weights."""
         return np.asarray(np.sqrt(np.vecdot(self._back @ covariance, self._back)))
-
-    def inflation(self) -> Vector:
-        """How many times larger each slope's variance is than if no other term resembled it."""
-        return np.asarray(np.vecdot(self._back[1:], self._back[1:]) * self._squares)

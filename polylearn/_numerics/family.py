@@ -9,7 +9,7 @@ from polylearn._numerics.collinearity import count_steady, steadied
 from polylearn._numerics.design import Design, make_design
 from polylearn._numerics.distinct import folds_that_lose_values
 from polylearn._numerics.fold_designs import fold_designs
-from polylearn._numerics.leverage import leave_one_out, smoothers
+from polylearn._numerics.leverage import smoothers
 from polylearn._support import checks
 from polylearn._support.arrays import Flags, Matrix, Vector, blocks
 from polylearn._support.estimator import Grid
@@ -63,7 +63,7 @@ class Family:
         width = len(self.basis) + len(unsteady)
         for rows in progress(blocks(len(y), width, at_least=64), "Cross-validating"):
             Z, centred = design.scaling.terms(X[rows]), y[rows] - design.scaling.y_centre
-            residuals = np.concatenate([leave_one_out(each, Z, centred, len(y)) for each in found])
+            residuals = np.concatenate([each.leave_one_out(Z, centred, len(y)) for each in found])
             residuals[unsteady] = residuals[:, rare[rows]] = np.nan
             yield rows, residuals
 

@@ -41,11 +41,6 @@ def follow_path(Z: Matrix, y: Vector, lams: Vector) -> Matrix:
     return weights
 
 
-def corners(Z: Matrix, y: Vector) -> list[float]:
-    """Each λ at which a term joins or leaves, from the largest down."""
-    return [2 * end for end, _ in segments(Z, y) if end > 0]
-
-
 def _solve_afresh(Z: Matrix, y: Vector, t: float, weights: Vector) -> None:
     """Recompute the weights in use, from Zᵀ(y - Zw) = t × their signs."""
     terms = np.flatnonzero(weights)

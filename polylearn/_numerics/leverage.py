@@ -26,15 +26,13 @@ class Smoother(NamedTuple):
     kept: Matrix  # the share that each candidate keeps of each direction
     condition: float
 
-
-def leave_one_out(smoother: Smoother, Z: Matrix, y: Vector, rows: int) -> Matrix:
-    """Each candidate's residuals on some of the ``rows``, or NaN where they cannot be trusted."""
-    to_directions, y_along, kept, condition = smoother
-    U = (Z[:, : len(to_directions)] @ to_directions).T
-    slack = 1 - 1 / rows - kept @ U**2  # 1 - leverage; the intercept's is 1/n
-    # Near leverage 1 the division is nearly 0 / 0, and rounding grows with the condition.
-    slack[slack < min(1e-6 * condition, SAFE_SLACK)] = np.nan
-    return np.asarray((y - kept * y_along @ U) / slack)
+    def leave_one_out(self, Z: Matrix, y: Vector, rows: int) -> Matrix:
+        """Each candidate's residuals on some of the ``rows``, or NaN where they lose digits."""
+        U = (Z[:, : len(self.to_directions)] @ self.to_directions).T
+        slack = 1 - 1 / rows - self.kept @ U**2  # 1 - leverage; the intercept's is 1/n
+        # Near leverage 1 the division is nearly 0 / 0, and rounding grows with the condition.
+        slack[slack < min(1e-6 * self.condition, SAFE_SLACK)] = np.nan
+        return np.asarray((y - self.kept * self.y_along @ U) / slack)
 
 
 def smoothers(design: Design, sizes: list[int], lams: Vector) -> Iterator[Smoother]:

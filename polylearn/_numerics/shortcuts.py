@@ -13,7 +13,7 @@ import numpy as np
 from polylearn._numerics.family import Family
 from polylearn._numerics.stepping import walks_held_out
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.checks import whole_number
+from polylearn._support.checks import count_terms, whole_number
 from polylearn._support.errors import one_warning
 from polylearn._support.estimator import Grid, copy_of, is_unaltered
 from polylearn._support.folding import Folds, Piece
@@ -41,8 +41,8 @@ def scores_by_shortcut(model: Any, grid: Grid, X: Data, y: Vector, folds: Folds)
         return scores
     columns = as_matrix(X)
     degree = max(whole_number(d, "degree") for d in grid.get("degree", [model.degree]))
-    terms = model._make_terms(columns.shape[1], degree)  # too many are refused now, not in turn
-    each = max(len(terms) + 1, folds.size if folds.size < len(y) else 0)
+    terms = count_terms(columns.shape[1], degree)  # too many are refused now, not in turn
+    each = max(terms + 1, folds.size if folds.size < len(y) else 0)
     together = [name for name in model._searched_together if name in grid]
     axes = [1 + together.index(name) for name in grid if name in together]
     for place in progress(_batches(grid, together, room=max(ROOM // each, 1)), "Searching"):

@@ -83,20 +83,16 @@ def checked_grid(grid: dict[str, Data], folds: Data) -> dict[str, list[Any]]:
 
 
 def count_terms(columns: int, degree: int) -> int:
-    """How many products of up to ``degree`` columns there are."""
-    return math.comb(columns + degree, degree) - 1
-
-
-def check_size(columns: int, degree: int) -> None:
-    """Refuse a polynomial with too many terms."""
+    """How many products of up to ``degree`` columns there are. Too many are refused."""
     if degree > MAX_DEGREE:
         raise ValueError(f"Degree {degree} is past the limit of {MAX_DEGREE}. Lower the degree.")
-    count = count_terms(columns, degree)
+    count = math.comb(columns + degree, degree) - 1
     if count > MAX_TERMS:
         raise ValueError(
             f"Degree {degree} on {columns:,} columns makes {count:,} terms, and the limit is "
             f"{MAX_TERMS:,}. Lower the degree or use fewer columns."
         )
+    return count
 
 
 def _is_number(value: Any) -> bool:

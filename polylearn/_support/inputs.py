@@ -105,12 +105,13 @@ def kept_rows(X: Data, y: Data, numbers_only: bool) -> tuple[Data, Vector]:
 
     A model may well handle text and missing values, so those can be left for it to judge.
     """
-    if isinstance(X, Mapping) and not numbers_only:
-        return X, as_target(y, X, (count_rows(X), len(X)))
+    names = column_names(X)
+    if names and not numbers_only:
+        return X, as_target(y, X, (count_rows(X), len(names)))
     inputs = _as_array(X, "X")
     if numbers_only or inputs.dtype.kind in "biu":
         inputs = as_numbers(X, "X")
-    return X if hasattr(X, "iloc") or column_names(X) else inputs, as_target(y, X, inputs.shape)
+    return X if names or hasattr(X, "iloc") else inputs, as_target(y, X, inputs.shape)
 
 
 def as_labels(labels: Data, rows: int, name: str) -> Indices:

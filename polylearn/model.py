@@ -51,7 +51,7 @@ class Model(Regressor):
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row of ``X``: the mean of y, plus Z @ w."""
-        columns = self._in_fitted_order(X, np.atleast_2d(as_floats(X, "X").T))
+        columns = self._in_fitted_order(X, np.atleast_2d(as_floats(X, "X").T))  # matched by name
         predicted = self._scaling_.predict(np.transpose(columns), self._w_)
         if not np.isfinite(np.vdot(predicted, predicted)):
             as_matrix(X)  # which names the cause, if it is a missing value

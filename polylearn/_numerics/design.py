@@ -76,7 +76,5 @@ def _centred(R: Matrix, rough: Scaling, rows: int, standardize: bool) -> Centred
     varying = [] if standardize else spread[varies].tolist()
     lopsided = max(varying, default=0) > LOPSIDED * min(varying, default=0)
     y_centre = rough.y_centre + means[-1]
-    new = replace(
-        rough, term_centre=centre, term_scale=scale, y_centre=y_centre, lopsided=lopsided
-    )
+    new = replace(rough, term_centre=centre, term_scale=scale, y_centre=y_centre, lopsided=lopsided)
     return new, Z, y

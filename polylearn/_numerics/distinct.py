@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from polylearn._support.arrays import Indices, Matrix, Vector
+from polylearn._support.arrays import Flags, Indices, Matrix, Vector
 
 ROUNDING = 1e-15  # a difference this small, beside the values themselves, is only rounding
 SLIVER = 1e-6  # of the column's range: timestamps a rounding apart may still be all that varies
@@ -21,13 +21,12 @@ def distinct_rows(column: Vector, most: int) -> Indices:
     return rows[:most]
 
 
-def folds_that_lose_values(X: Matrix, labels: Indices, degree: int) -> set[int]:
-    """The folds without which some column has too few values for a power that it had."""
-    losing: set[int] = set()
+def folds_that_lose_values(X: Matrix, labels: Indices, degree: int) -> Flags:
+    """For each fold, whether without it some column has too few values for a power that it had."""
+    losing = np.zeros(labels.max() + 1, dtype=bool)
     for column in X.T if degree > 1 else []:
         examples = distinct_rows(column, degree + 1)
         # Only a fold that holds one of the examples can make a difference.
-        for fold in set(labels[examples].tolist()) - losing:
-            if len(distinct_rows(column[labels != fold], degree + 1)) < len(examples):
-                losing.add(fold)
+        for fold in set(labels[examples].tolist()):
+            losing[fold] |= len(distinct_rows(column[labels != fold], degree + 1)) < len(examples)
     return losing

@@ -56,9 +56,8 @@ class Family:
         if unsteady.tolist() == [True]:  # a lone candidate need not share its design
             design, unsteady = steadied(design, X, y), ~unsteady
         # With no penalty, a row that holds a column's last example of a value has leverage 1.
-        rare = np.zeros(len(y), dtype=bool)
-        if self.lams.any():
-            rare[list(folds_that_lose_values(X, np.arange(len(y)), self.basis.degree))] = True
+        degree = self.basis.degree if self.lams.any() else 0
+        rare = folds_that_lose_values(X, np.arange(len(y)), degree)
         found = list(smoothers(design, self.sizes, self.lams))
         width = len(self.basis) + len(unsteady)
         for rows in progress(blocks(len(y), width, at_least=64), "Cross-validating"):

@@ -42,11 +42,11 @@ def fold_designs(
     U, to_directions = orthonormal_basis(whole)
     from_directions, identity = U.T @ whole, np.eye(U.shape[1])
     losing = folds_that_lose_values(X, folds.labels, degree)
-    for label, fold in enumerate(held):
+    for fold, loses_values in zip(held, losing, strict=True):
         read = condense if len(fold) * width > FEW_NUMBERS else make_table
         inside = read(X[fold], y[fold], rough) @ to_directions
         taken = inside.T @ inside
-        if label in losing or not positive(MOST_TAKEN * identity - taken):
+        if loses_values or not positive(MOST_TAKEN * identity - taken):
             yield fold, make_design(*without(fold, X, y), basis, standardize)
             continue
         R, scaling, rows = cholesky(identity - taken) @ from_directions, rough, len(y) - len(fold)

@@ -1,7 +1,5 @@
 """The pieces of linear algebra that every solver leans on."""
 
-from typing import cast
-
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
@@ -12,18 +10,17 @@ MANY_TERMS = 30  # below this, the most careful method costs next to nothing
 
 def column_lengths(Z: Matrix) -> Vector:
     """The Euclidean length of each column."""
-    lengths: Vector = np.sqrt(np.einsum("ij,ij->j", Z, Z))
-    return lengths
+    return np.asarray(np.sqrt(np.einsum("ij,ij->j", Z, Z)))
 
 
 def triangle(Z: Matrix) -> Matrix:
     """The R of Z = QR, for which RᵀR = ZᵀZ."""
-    return cast(Matrix, np.linalg.qr(Z, mode="r"))
+    return np.asarray(np.linalg.qr(Z, mode="r"))
 
 
 def cholesky(gram: Matrix) -> Matrix:
     """The triangle R for which RᵀR = gram."""
-    return cast(Matrix, np.linalg.cholesky(gram).T)
+    return np.asarray(np.linalg.cholesky(gram).T)
 
 
 def well_conditioned(gram: Matrix) -> bool:

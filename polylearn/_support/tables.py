@@ -13,8 +13,6 @@ NOTHING = {"None", "nan", "<NA>", "NaT", ""}  # how a missing value prints, in e
 
 def column_names(X: Data) -> list[str] | None:
     """The names that a table or a named Series gives its columns, whatever its library."""
-    if type(X) is np.ndarray:
-        return None
     if isinstance(X, Mapping):
         return [str(name) for name in X]
     if hasattr(X, "columns"):
@@ -72,18 +70,17 @@ def count_rows(X: Data) -> int:
 
 def take_rows(X: Data, positions: Indices) -> Data:
     """A copy of some rows, which keeps any names."""
+    X = as_table(X)
     if isinstance(X, np.ndarray):
         return X.take(positions, axis=0)
     if isinstance(X, Mapping):
         return {name: take_rows(column, positions) for name, column in X.items()}
-    if isinstance(X, list | tuple | range):
-        return as_table(X)[positions]
     return X.take(positions) if hasattr(X, "take") else X[positions]
 
 
 def as_table(X: Data) -> Data:
     """Lists as an array, in which numbers stay numbers. Any other table stays as it is."""
-    if not isinstance(X, list | tuple | range):
+    if not isinstance(X, (list, tuple, range)):
         return X
     array = np.asarray(X)
     return np.asarray(X, dtype=object) if array.dtype.kind == "U" else array

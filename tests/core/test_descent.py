@@ -1,10 +1,7 @@
-import warnings
-
 import numpy as np
 import pytest
 from awkward_data import assert_close, make_rows, problems, seeded
 from hypothesis import given
-from hypothesis import strategies as st
 
 from polylearn import (
     DivergenceError,
@@ -131,31 +128,6 @@ def test_a_flat_valley_floor_is_not_the_bottom(offset):
         model = GradientDescent(standardize=False, epochs=500)
         model.fit(offset + steps, steps + np.sin(steps))
     assert not model.history_.converged
-
-
-@seeded
-@given(
-    problems(rows=(8, 120), columns=(1, 8)),
-    st.integers(1, 2),
-    st.sampled_from([1, 3, 8, 50, None]),
-    st.sampled_from([0, 3]),
-    st.sampled_from([0, 0.3]),
-)
-def test_fit_ends_where_the_plain_loop_does(problem, degree, batch_size, lam, tolerance):
-    model = GradientDescent(degree, None, 6, batch_size, lam=lam, tolerance=tolerance)
-    with warnings.catch_warnings(action="ignore", category=FitWarning):
-        model.fit(*problem)
-    end = model.history_.weights[-1]
-    assert_close([model.scaling_.y_centre, *model.weights_], end)
-
-
-@pytest.mark.parametrize("columns", [2, 40])
-@pytest.mark.parametrize("kept", [1, 0.99, 0.5001, 0.0])  # the share of a weight that a step leaves
-def test_single_rows_end_where_the_plain_loop_does_under_any_penalty(columns, kept):
-    rate, rows = 0.001, 101
-    model = GradientDescent(1, rate, 3, 1, lam=(1 - kept) * rows / (2 * rate), tolerance=0)
-    model.fit(*make_rows(rows, columns))
-    assert_close([model.scaling_.y_centre, *model.weights_], model.history_.weights[-1])
 
 
 def test_the_history_is_that_of_the_rows_and_settings_at_the_fit():

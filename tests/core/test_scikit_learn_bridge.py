@@ -107,6 +107,7 @@ def test_a_dataframes_names_label_the_terms_and_settle_their_order():
     assert list(model.coefficients()) == ["a", "b", "a^2", "a b", "b^2"]
     assert pl.coefficient_path(pl.Lasso(), FRAME, y).term_names == ["a", "b", "c"]
     assert np.array_equal(model.predict(FRAME[["b", "a"]]), model.predict(X[:, :2]))
+    assert np.array_equal(model.predict(FRAME), model.predict(X[:, :2]))
     with pytest.raises(ValueError, match="fitted on the columns"):
         model.predict(FRAME[["a", "c"]])
 

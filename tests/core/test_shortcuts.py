@@ -123,6 +123,22 @@ def test_learning_rates_stepped_together(problem, folds, batch_size, lam, tolera
     assert_search_is_literal(model, *problem, folds, learning_rate=[None, 0.001, 0.05, 40])
 
 
+@pytest.mark.parametrize("batch_size", [1, 4, 15, None])  # 15 is a full batch for some folds only
+def test_one_descent_is_cross_validated_with_its_folds_side_by_side(batch_size):
+    X, y = make_rows(23, 2)
+    model = GradientDescent(batch_size=batch_size, lam=3)
+    result = cross_validate(model, X, y, 3)
+    assert_close(result.predictions, literal_predictions(model, X, y, result.folds))
+    with pytest.raises(DivergenceError, match="largest stable rate"):
+        cross_validate(model.set_params(learning_rate=40), X, y, 3)
+
+
+def test_rates_on_folds_of_very_different_lengths():
+    X, y = make_rows(3001, 30)
+    model = GradientDescent(epochs=2, batch_size=7, lam=30, tolerance=0)
+    assert_search_is_literal(model, X, y, np.arange(3001) < 500, learning_rate=[1e-4, 1e-3])
+
+
 def test_settings_that_share_no_work_keep_their_axes():
     X, y = make_rows(30, 2, "units")
     grid = {"lam": [1, 10, 100], "standardize": [True, False], "degree": [1]}

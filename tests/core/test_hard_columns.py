@@ -84,6 +84,7 @@ def test_degree_20_on_a_long_tail_equals_exact_arithmetic(model):
         predicted = np.array(list(A * exact), dtype=float)
     assert_close(model.fit(x, y).predict(x), predicted)
     assert model.coef_ == pytest.approx(np.array(list(exact), dtype=float)[1:], rel=1e-6)
+    assert model.intercept_ == pytest.approx(float(exact[0]), rel=1e-6)
 
 
 def test_a_path_ends_at_the_same_weights_as_least_squares():

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from polylearn._numerics.pieces import rows_by_label
 from polylearn._support.arrays import Indices, Vector
+from polylearn._support.folding import rows_by_label
 from polylearn.study._columns.inputs import Input, Inputs
 from polylearn.study._columns.repeats import ranked
 from polylearn.study._columns.wording import exactly, figure

@@ -35,7 +35,14 @@ class Descent:
         self.epochs = FULL_BATCH_EPOCHS if self.full else BATCH_EPOCHS
         if model.epochs is not None:
             self.epochs = checks.whole_number(model.epochs, "epochs")
-        self.start = _checked_start(model.start, len(basis) + 1)
+
+        count = len(basis) + 1
+        self.start = np.zeros(count) if model.start is None else as_vector(model.start, "start")
+        if len(self.start) != count:
+            raise ValueError(
+                f"`start` has {len(self.start)} values but needs {count}: the intercept, then a "
+                "weight for each term."
+            )
         self.rates = np.array([self._checked_rate(rate) for rate in rates])
         self._random = np.random.default_rng(checks.seed_number(model.seed))
 
@@ -116,13 +123,3 @@ class Descent:
             safe = self.landscape.safe_rate(self.X)
             message += f"; smaller batches need less, and {safe:.3g} is safe"
         return DivergenceError(f"{message}. Lower the rate, or leave it out to have one chosen.")
-
-
-def _checked_start(given: Any, count: int) -> Vector:
-    start = np.zeros(count) if given is None else as_vector(given, "start")
-    if len(start) != count:
-        raise ValueError(
-            f"`start` has {len(start)} values but needs {count}: the intercept, then a "
-            "weight for each term."
-        )
-    return start

@@ -139,6 +139,8 @@ def as_groups(groups: Data, rows: int, name: str = "groups") -> Indices:
 
 
 def _as_array(values: Data, name: str) -> np.ndarray:
+    if type(values) is np.ndarray and 0 < values.ndim <= 2 and values.size:
+        return values
     if hasattr(type(values), "toarray"):
         raise TypeError(f"`{name}` is a sparse matrix. Make it a plain one with .toarray().")
     if isinstance(values, Mapping):

@@ -80,7 +80,7 @@ def take_rows(X: Data, positions: Indices) -> Data:
 
 def as_table(X: Data) -> Data:
     """Lists as an array, in which numbers stay numbers. Any other table stays as it is."""
-    if not isinstance(X, (list, tuple, range)):
+    if not isinstance(X, list | tuple | range):
         return X
     array = np.asarray(X)
     return np.asarray(X, dtype=object) if array.dtype.kind == "U" else array

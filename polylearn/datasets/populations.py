@@ -34,9 +34,8 @@ class Population:
         """The MSE over the whole population, of a fitted model or a function of x."""
         places, weights = _quadrature()
         x = self.low + (self.high - self.low) * places
-        return (
-            float(weights @ residuals(self.f(x), predictions_of(model, x)) ** 2) + self.noise_sd**2
-        )
+        misses = residuals(self.f(x), predictions_of(model, x))
+        return float(weights @ misses**2) + self.noise_sd**2
 
 
 @cache

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from difflib import get_close_matches
+from unicodedata import normalize
 
 import numpy as np
 
@@ -10,13 +11,14 @@ from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.printing import counted, fact_sheet, listed, on_lines, with_reasons
 
 
-def find_column(name: str, names: Sequence[str]) -> int:
+def find_column(name: object, names: Sequence[str]) -> int:
     """The position of ``name`` among ``names``, regardless of case and stray spaces."""
     if not isinstance(name, str):
-        raise TypeError(f"A column's name is text in quotes, not {name!r}.")
-    wanted, candidates = _plain(name), [_plain(other) for other in names]
-    matches = [i for i, other in enumerate(names) if other == name]
-    matches = matches or [i for i, other in enumerate(candidates) if other == wanted]
+        raise TypeError(f"Give a column by its name, as text in quotes, not {name!r}.")
+    if names.count(name) == 1:
+        return names.index(name)
+    wanted, candidates = tidy(name).casefold(), [tidy(other).casefold() for other in names]
+    matches = [i for i, other in enumerate(candidates) if other == wanted]
     if len(matches) == 1:
         return matches[0]
     if matches:
@@ -53,7 +55,7 @@ class Table:
     def __getitem__(self, names: str | Sequence[str]) -> Matrix:
         if isinstance(names, list | tuple):
             return np.column_stack([self[name] for name in names])
-        position = find_column(names, [*self.feature_names, self.target_name])  # type: ignore[arg-type]
+        position = find_column(names, [*self.feature_names, self.target_name])
         return (self.X[:, position] if position < len(self.feature_names) else self.y).copy()
 
     def __repr__(self) -> str:
@@ -73,5 +75,6 @@ class Table:
         return f"{name} ({self.units[name]})" if self.units.get(name) else name
 
 
-def _plain(name: str) -> str:
-    return " ".join(name.split()).casefold()
+def tidy(name: str) -> str:
+    """A name without stray spaces or unseen characters."""
+    return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())

@@ -1,5 +1,6 @@
 """Cutting and reading many cells at once gives what doing so one by one gives."""
 
+import csv
 from unittest.mock import patch
 
 import numpy as np
@@ -7,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from polylearn.datasets.reader import ReadError, read_columns
-from polylearn.datasets.reader.cells import from_regular_lines, from_rows
-from polylearn.datasets.reader.plain import plain_numbers
-from polylearn.datasets.reader.separator import parse
+from polylearn.datasets.reader.column import Column
+from polylearn.datasets.reader.parsing import read_plain
+from polylearn.datasets.reader.text import TextFile
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 ODD_CELLS = ["", " ", "NA", "nan", "inf", "1e999", "1_2", "-", ".", "1.2.3", "2024-03-01", "é", "#"]
@@ -27,6 +28,10 @@ ODD_CELLS += [
     "7;7",
     "7,7",
 ]
+
+
+def no_numbers(piece):
+    return np.full(piece.count(b","), np.nan)
 
 
 def outcome(content, **arguments):
@@ -70,9 +75,8 @@ def test_a_file_reads_the_same_without_them(
     with patch("polylearn.datasets.reader.text.BLOCK_CELLS", block_cells):
         fast = outcome(content, separator=separator, skip_lines=skip)
     with (
-        patch("polylearn.datasets.reader.text.from_regular_lines", return_value=None),
-        patch("polylearn.datasets.reader.text.from_words", return_value=None),
-        patch("polylearn.datasets.reader.grid.plain_numbers", lambda cells: cells.ends * np.nan),
+        patch.object(TextFile, "_regular_cells", return_value=[]),
+        patch("polylearn.datasets.reader.parsing._plain_numbers", no_numbers),
     ):
         assert fast == outcome(content, separator=separator, skip_lines=skip)
 
@@ -81,13 +85,15 @@ def test_a_file_reads_the_same_without_them(
 @given(st.lists(st.tuples(*[st.sampled_from(ODD_CELLS)] * 2), min_size=1, max_size=3))
 def test_lines_are_cut_as_the_csv_module_cuts_them(rows):
     text = "".join(";".join(row) + "\n" for row in rows)
-    if cells := from_regular_lines(text, ";", 2):
-        expected = [cell.strip() for row in parse(text.splitlines(True), ";") for cell in row]
-        assert [cell.strip() for cell in cells.content.decode().split("\n")[:-1]] == expected
+    if cells := TextFile("x;y\n", ";", False)._regular_cells(text, text.count("\n"), 2):
+        parsed = csv.reader(text.splitlines(True), delimiter=";", skipinitialspace=True)
+        expected = [cell.strip() for row in parsed for cell in row]
+        assert [cell.strip() for cell in cells] == expected
 
 
 @seeded
 @given(st.lists(st.text("0019.-+eE /:é", max_size=26), min_size=1, max_size=8))
 def test_no_cell_is_given_a_number_that_python_would_not_give_it(cells):
-    values = plain_numbers(from_rows([cells], len(cells)))[0]
+    read_plain(column := Column("x", set(), "\n".join(cells)))
+    values = column.numbers
     assert all(float(c) == v for c, v in zip(cells, values, strict=True) if not np.isnan(v))

@@ -7,6 +7,7 @@ import pytest
 
 import polylearn as pl
 from polylearn.datasets.reader import ReadError, list_sheets, read_columns
+from polylearn.study._columns.source import open_source
 
 HOUSES = b"""\
 Sales in spring
@@ -171,6 +172,25 @@ def test_anything_less_stays_text(cells, why):
         pl.read_table(column(cells), "y")
     with pytest.raises(ReadError, match="'x'"):
         pl.read_table(column(cells), "x")
+
+
+@pytest.mark.parametrize("copies", [1, 800])
+@pytest.mark.parametrize(
+    "cells",
+    [
+        ["1.5", "lost", "NA", "-999.0"],
+        ["12%", "0.5", "7%"],
+        ["5 km", "9 km", ""],
+        ["50-", "55-", "60-"],
+        ["true", "NA", "false"] + ["true"] * 20,
+    ],
+)
+def test_text_in_a_dictionary_is_read_as_in_a_file(cells, copies):
+    here = open_source({"x": cells * copies}, missing=[-999])["x"]
+    there = open_source(column(cells * copies), missing=[-999], totals="keep")["x"]
+    np.testing.assert_array_equal(here.numbers, there.numbers)
+    assert (here.strays, here.units) == (there.strays, there.units)
+    assert None not in there.strays and bool(here.doubt) == bool(there.doubt)
 
 
 @pytest.mark.parametrize(("slip", "cause"), [("ask", "'ask' on line 5"), ("2 miles", "one unit")])

@@ -70,7 +70,7 @@ def test_doubt_is_named_and_an_argument_settles_it(text, message, argument, y):
         ("", "empty"),
         ("x,y\n", "no rows of data"),
         ("x,y\none,two\n", "no rows of numbers"),
-        ("y\n1\n2\n", "only column"),
+        ("y\n1\n2\n", "only one column"),
         ("x,y\n1,2,5\n2,4,5\n3,7,25\n", "Line 2 has 3 values"),
         ("x,y\n1200,2,5\n1850,4,5\n", "Line 2 has 3 values"),
         ("run time y\n1 2\n3 5\n", "3 names for 2 columns"),

@@ -79,12 +79,9 @@ def _spans(sample: list[str]) -> list[_Span]:
         return []
     lines = [line for line in lines if any(map(is_number, words_of(line)))]
     # A title or footnote may have a number too, but seldom as many words as another line.
-    counts = Counter(len(words_of(line)) for line in lines)
-    full = [
-        i
-        for i, words in enumerate(map(words_of, lines))
-        if counts[len(words)] > 1 or sum(map(is_number, words)) > 2
-    ]
+    rows = list(map(words_of, lines))
+    counts = Counter(map(len, rows))
+    full = [i for i, row in enumerate(rows) if counts[len(row)] > 1 or sum(map(is_number, row)) > 2]
     body = lines[full[0] : full[-1] + 1] if full else lines
     words = [(*w.span(), i, w[0]) for i, line in enumerate(body) for w in _WORD.finditer(line)]
     spans: list[_Span] = []

@@ -2,16 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable
 from itertools import accumulate, compress, count, pairwise
 from random import Random
 from typing import NamedTuple
-from unicodedata import normalize
 
-from polylearn.datasets.reader.error import ReadError
 from polylearn.datasets.reader.grid import COMMENT_MARKS, Row
-from polylearn.datasets.reader.source import check_cells
+from polylearn.datasets.reader.source import ReadError
 from polylearn.datasets.reader.spelling import STORED, is_number, is_word, shape_of
+from polylearn.datasets.table import tidy
+
+# A big table is judged by this many rows, and this many columns at either side.
+ROWS_SAMPLED, OUTER_COLUMNS = 60, 30
 
 _UNIT = re.compile(
     r"|-+|[(\[].*[)\]]|\S*[%°µμ²³/$€£]\S*|[kcmnMG]?(?:m|g|s|l|L|N|Pa|J|W|V|A|K|Hz|mol|Ω)\d?"
@@ -23,8 +24,6 @@ _RULE = re.compile(r"[-=_:+ ]*")  # drawn under the names, as in Markdown, or "n
 class Header(NamedTuple):
     names: list[str]  # blank where a column has none
     start: int  # the first line that may be data
-    above: list[Row]
-    exists: bool
     subheadings: list[int]  # the lines of text between the names and the data
 
 
@@ -35,11 +34,10 @@ def find_header(
     rows = [row for row in top if "".join(row.cells).strip()]
     if not rows:
         raise ReadError("The file is empty.")
-    body = [row for row in rows if not row.is_comment and any(map(is_number, _some(row.cells)))]
+    body = [row for row in rows if not row.is_comment and any(map(is_number, row.cells))]
     if as_text or not body:
         return _header_of_text(rows, line)
     width = Counter(len(row.cells) for row in reversed(body)).most_common(1)[0][0]
-    check_cells(len(body), width)
     numeric = _numeric_positions([row for row in body if len(row.cells) == width], width)
     # Details such as "Range,0,100" look like data, but stand above the target's name.
     named = (r for r in rows if len(r.cells) == width and has_name(r, target) and not r.is_comment)
@@ -56,12 +54,12 @@ def find_header(
     else:
         names = _row_on(line, above + rows)
     if names is None:
-        start = next(r for r in body if r is first or _is_full(r, width)).line
-        return Header([""] * width, start, [row for row in rows if row.line < start], False, [])
+        start = next(row.line for row in body if row is first or _is_full(row, width))
+        return Header([""] * width, start, [])
     below = [row for row in rows if row.line > names.line]
     starts = (row.line for row in below if row is first or not _is_subheading(row, numeric))
     start = next(starts, rows[-1].line + 1)
-    cells = [_tidy(cell) for cell in _uncommented(names, width)]
+    cells = [tidy(cell.replace(STORED, "")) for cell in _uncommented(names, width)]
     if separator == " " and len(cells) > width:
         raise ReadError(
             f"Line {names.line} has {len(cells)} names for {width} columns: {cells[:12]}. Put "
@@ -71,12 +69,11 @@ def find_header(
     if len(cells) == width - 1 and _starts_with_labels(data, separator):
         cells.insert(0, "")
     subheadings = [row.line for row in below if row.line < start and any(map(is_word, row.cells))]
-    return Header(cells, start, [row for row in rows if row.line < start], True, subheadings)
+    return Header(cells, start, subheadings)
 
 
-def side_notes(top: list[Row], target: object) -> list[int]:
+def side_notes(rows: list[Row], target: object) -> list[int]:
     """The columns of any notes that stand to the right of the table, past an empty column."""
-    rows = [row for row in top if "".join(row.cells).strip()]
     filled = Counter(p for row in rows for p, cell in enumerate(row.cells) if cell.strip())
     last = max((p for p in filled if 2 * filled[p] >= max(filled.values())), default=0)
     empty = next(p for p in count(last) if p not in filled)
@@ -90,22 +87,19 @@ def _header_of_text(rows: list[Row], line: int | bool | None) -> Header:
     sizes = [sum(bool(cell.strip()) for cell in row.cells) for row in rows]
     usual = Counter(sizes).most_common(1)[0][0]
     # A first column of row labels may have no name.
-    full = (
-        size + (size > 1 and not row.cells[0]) >= usual
-        for row, size in zip(rows, sizes, strict=True)
-    )
-    first = next(compress(rows, full))
+    named = (size + (size > 1 and not row.cells[0]) for row, size in zip(rows, sizes, strict=True))
+    first = next(compress(rows, (size >= usual for size in named)))
     names = first if line is None else _row_on(line, rows)
     if names is None:
-        return Header([""] * max(len(row.cells) for row in rows), first.line, [], False, [])
+        return Header([""] * max(len(row.cells) for row in rows), first.line, [])
     start = next((row.line for row in rows if row.line > names.line), rows[-1].line + 1)
-    return Header([_tidy(cell) for cell in names.cells], start, [], True, [])
+    return Header([tidy(cell.replace(STORED, "")) for cell in names.cells], start, [])
 
 
 def _with_groups(upper: Row, row: Row) -> Row:
     """Names that repeat in blocks side by side, each joined to the heading over its block."""
     headings = [cell.strip() for cell in upper.cells] + [""] * len(row.cells)
-    groups: Iterable[str] = accumulate(headings, lambda left, heading: heading or left)
+    groups: accumulate[str] = accumulate(headings, lambda left, heading: heading or left)
     pairs = list(zip(groups, map(str.strip, row.cells), strict=False))
     named = [pair for pair in pairs if pair[1]]
     sizes = Counter(group for group, _ in named if group)
@@ -116,25 +110,14 @@ def _with_groups(upper: Row, row: Row) -> Row:
 
 
 def has_name(row: Row, name: object) -> bool:
-    return isinstance(name, str) and _tidy(name).casefold() in (
-        _tidy(cell).casefold() for cell in row.cells
-    )
-
-
-def _tidy(name: str) -> str:
-    name = name.removesuffix(STORED) if is_number(name) else name
-    return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
-
-
-def _some(cells: list[str]) -> list[str]:
-    """Enough of a very wide row to judge it by."""
-    return cells if len(cells) <= 60 else cells[:30] + cells[-30:]
+    names = (tidy(cell.replace(STORED, "")).casefold() for cell in row.cells)
+    return isinstance(name, str) and tidy(name).casefold() in names
 
 
 def _numeric_positions(rows: list[Row], width: int) -> list[int]:
     """The columns that have a number in most rows or, failing that, in some."""
-    positions = [p for p in range(width) if p < 30 or p >= width - 30]
-    sample = rows if len(rows) <= 60 else Random(0).sample(rows, 60)
+    positions = [p for p in range(width) if min(p, width - 1 - p) < OUTER_COLUMNS]
+    sample = Random(0).sample(rows, min(len(rows), ROWS_SAMPLED))
     counts = {p: sum(is_number(row.cells[p]) for row in sample) for p in positions}
     return [p for p in positions if 2 * counts[p] > max(counts.values())]
 
@@ -150,7 +133,8 @@ def _is_data(row: Row, numeric: list[int]) -> bool:
 
 def _is_labelled(row: Row, body: list[Row], numeric: list[int]) -> bool:
     """Whether a row has a label or a date like one that stands in the same column of the data."""
-    others = [p for p, cell in enumerate(row.cells[:30]) if p not in numeric and is_word(cell)]
+    labels = [p for p, cell in enumerate(row.cells[:OUTER_COLUMNS]) if is_word(cell)]
+    others = [p for p in labels if p not in numeric]
     shapes = set(enumerate(map(shape_of, _under(row, others))))
     return any(shapes.intersection(enumerate(map(shape_of, _under(r, others)))) for r in body)
 
@@ -224,15 +208,13 @@ def _numbers_as_names(row: Row, body: list[Row], target: object) -> Row | None:
     """The first row, if it is names such as 0, 1, 2 or 1990, 2000 and the target is among them."""
 
     def whole_numbers(row: Row) -> list[int]:
-        return [int(cell) for cell in _some(row.cells) if cell.strip().isdecimal()]
+        return [int(cell) for cell in row.cells if cell.strip().isdecimal()]
 
     names = whole_numbers(row)
-    steps = {after - before for before, after in pairwise(names[:30])}
+    steps = {after - before for before, after in pairwise(names[:OUTER_COLUMNS])}
     is_years = all(1900 <= name <= 2100 for name in names)
-    is_series = (
-        bool(steps) and min(steps) > 0 and (len(steps) == 1 or (is_years and len(names) > 4))
-    )
-    is_series &= len(names) == sum(map(is_number, _some(row.cells)))
+    is_even = len(steps) == 1 or (is_years and len(names) > 4)  # a year may be left out
+    is_series = is_even and min(steps) > 0 and len(names) == sum(map(is_number, row.cells))
     stands_out = all(len(whole_numbers(other)) < len(names) for other in body if other is not row)
     is_likely = is_series and (len(names) > 2 or stands_out or is_years)
     if is_likely != has_name(row, target):
@@ -242,8 +224,7 @@ def _numbers_as_names(row: Row, body: list[Row], target: object) -> Row | None:
 
 def _names_or_data(row: Row) -> ReadError:
     return ReadError(
-        f"Line {row.line} reads {row.cells[:12]}, which could be the names of the columns or "
-        "a row of data.",
+        f"Line {row.line} reads {row}, which could be the names of the columns or a row of data.",
         f"Pass header={row.line} if they are names, or header=False if not.",
         "header",
         [row.line, False],

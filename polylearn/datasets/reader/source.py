@@ -1,37 +1,53 @@
-"""The bytes of a file, and the limits on its size."""
+"""The bytes of a file, and the ways to refuse one: for its size, or for a doubt."""
 
 import io
 import os
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
 
-Source: TypeAlias = str | os.PathLike[str] | BinaryIO | bytes | bytearray | memoryview
+File: TypeAlias = str | os.PathLike[str] | BinaryIO | bytes | bytearray | memoryview
 
 MOST_BYTES = 500_000_000
 MOST_CELLS = 50_000_000
 MOST_COLUMNS = 20_000
 
 
-def read_bytes(source: Source) -> bytes:
+class ReadError(ValueError):
+    """A doubt about a file, kept apart from the advice so that a form can word its own.
+
+    ``problem`` says what is wrong, with no Python in it. ``setting`` is the reader's argument that
+    would settle it, if one would, and ``choices`` are values to offer for it.
+    """
+
+    def __init__(
+        self,
+        problem: str,
+        advice: str = "",
+        setting: str | None = None,
+        choices: Sequence[object] = (),
+    ) -> None:
+        super().__init__(f"{problem} {advice}".strip())
+        self.problem, self.setting, self.choices = problem, setting, list(choices)
+
+
+def read_bytes(source: File) -> bytes:
     if isinstance(source, str | os.PathLike):
         with _existing(source).open("rb") as file:
             return read_bytes(file)
     if isinstance(source, bytes | bytearray | memoryview):
-        check_bytes(len(source))
-        return bytes(source)
+        source = io.BytesIO(source)
     if isinstance(source, io.TextIOBase) or not hasattr(source, "read"):
         raise TypeError(
             "Give a file's path, such as 'data.csv', its bytes, or a file opened with 'rb', "
             f"not a {type(source).__name__}."
         )
-    if source.seekable():
-        check_bytes(source.seek(0, os.SEEK_END))
-        source.seek(0)  # from the top, so that a cell can be run again
-        return source.read()
-    content = source.read(MOST_BYTES + 1)
-    check_bytes(len(content))
-    return content
+    if not source.seekable():
+        source = io.BytesIO(source.read(MOST_BYTES + 1))
+    check_bytes(source.seek(0, os.SEEK_END))
+    source.seek(0)  # from the top, so that a cell can be run again
+    return source.read()
 
 
 def check_bytes(size: int, what: str = "The file") -> None:

@@ -1,6 +1,5 @@
 """What a user asks of a study, with each name looked up among the table's columns."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -11,86 +10,64 @@ from polylearn._support.inputs import check_same_rows
 from polylearn._support.tables import column_names
 from polylearn.datasets.reader import ReadError
 from polylearn.datasets.table import Table
-from polylearn.study._columns.source import Column, Source, column_of, is_file, open_source
+from polylearn.study._columns.source import Column, Source, is_file, open_source
 
 MOST_INPUTS = 5000
 
 
-@dataclass(frozen=True, eq=False)
 class Request:
     """The ``goal`` is the target's column, and those ``offered`` may become inputs."""
 
-    source: Source
-    goal: Column
-    offered: list[Column]
-    named: list[str]  # inputs whatever they look like
-    unwanted: list[str]
-    categories: list[str]
-    groups: Data  # a column, a label for each row, or None
-    time: str | None
-    may_be_series: bool
-    is_exact: bool  # X and y, or a Table, are meant as they stand
-    missing: Any  # the user's codes, or False to guess at none
+    def __init__(
+        self,
+        data: Data,
+        y: Data,
+        target: Data,
+        *,
+        features: Data,
+        without: Data,
+        categories: Data,
+        groups: Data,
+        time: Data,
+        missing: Any = (),
+        **reading: Any,
+    ) -> None:
+        if target is None and (isinstance(y, str) or (is_file(data) and isinstance(y, int))):
+            y, target = None, y
+        if groups is None and isinstance(data, Table):
+            groups = data.groups
+        check_same_rows(X=data, y=y, groups=groups)
+        self.is_exact = target is None  # X and y, or a Table, are meant as they stand
+        self.missing = missing  # the user's codes, or False to guess at none
+        self.guess_codes = missing is not False and not self.is_exact
+        reading["missing"] = () if missing is False else missing
+        source, goal, offered = _opened(data, y, target, reading)
+        self.source, self.goal = source, goal
 
-    @property
-    def guess_codes(self) -> bool:
-        return self.missing is not False and not self.is_exact
+        # A column, a label for each row, or None.
+        self.groups: Data = source[groups] if isinstance(groups, str | int) else groups
+        clock = None if time is None or time is False else source[time]
+        if clock and groups is not None:
+            problem = "A study holds out either whole groups or the latest rows, not both."
+            raise ReadError(problem, "Leave out `groups` or `time`.", "groups")
+        self.time = clock.name if clock else None
+        self.may_be_series = time is not False and groups is None
 
-
-def look_up(
-    data: Data,
-    y: Data,
-    target: Data,
-    *,
-    features: Data,
-    without: Data,
-    categories: Data,
-    groups: Data,
-    time: Data,
-    missing: Any = (),
-    **reading: Any,
-) -> Request:
-    """Open the table, and find the columns that the arguments of ``Study`` speak of."""
-    if target is None and (isinstance(y, str) or (is_file(data) and isinstance(y, int))):
-        y, target = None, y
-    if groups is None and isinstance(data, Table):
-        groups = data.groups
-    check_same_rows(X=data, y=y, groups=groups)
-    reading["missing"] = () if missing is False else missing
-    source, goal, offered = _opened(data, y, target, reading)
-
-    groups = source[groups] if isinstance(groups, str | int) else groups
-    clock = None if time is None or time is False else source[time]
-    if clock and groups is not None:
-        problem = "A study holds out either whole groups or the latest rows, not both."
-        raise ReadError(problem, "Leave out `groups` or `time`.", "groups")
-    wanted, unwanted, labels = (
-        [] if keys is None else [source[key] for key in several(keys)]
-        for keys in (features, without, categories)
-    )
-    if goal in wanted or goal is groups or goal is clock:
-        raise ValueError(f"{goal.name!r} is the target, so it can play no other part.")
-
-    is_exact = target is None
-    offered = wanted or [c for c in offered if c is not goal and (is_exact or c is not groups)]
-    offered = [column for column in dict.fromkeys(offered) if column not in unwanted]
-    if len(offered) > MOST_INPUTS:
-        problem = f"The table has {len(offered):,} inputs, and the limit is {MOST_INPUTS:,}."
-        raise ReadError(problem, "Name some in `features`.", "features")
-    named = [*(offered if is_exact else wanted), *labels, *([clock] if clock else [])]
-    return Request(
-        source=source,
-        goal=goal,
-        offered=offered,
-        named=[column.name for column in named],
-        unwanted=[column.name for column in unwanted if column is not goal],
-        categories=[column.name for column in labels],
-        groups=groups,
-        time=clock.name if clock else None,
-        may_be_series=time is not False and groups is None,
-        is_exact=is_exact,
-        missing=missing,
-    )
+        wanted, unwanted, labels = (
+            [] if keys is None else [source[key] for key in several(keys)]
+            for keys in (features, without, categories)
+        )
+        if goal in wanted or goal is self.groups or goal is clock:
+            raise ValueError(f"{goal.name!r} is the target, so it can play no other part.")
+        others = [c for c in offered if c is not goal and (self.is_exact or c is not self.groups)]
+        self.offered = [c for c in dict.fromkeys(wanted or others) if c not in unwanted]
+        if (count := len(self.offered)) > MOST_INPUTS:
+            problem = f"The table has {count:,} inputs, and the limit is {MOST_INPUTS:,}."
+            raise ReadError(problem, "Name some in `features`.", "features")
+        named = [*(self.offered if self.is_exact else wanted), *labels, *([clock] if clock else [])]
+        self.named = [column.name for column in named]  # inputs whatever they look like
+        self.unwanted = [column.name for column in unwanted if column is not goal]
+        self.categories = [column.name for column in labels]
 
 
 def _opened(
@@ -106,7 +83,7 @@ def _opened(
     if y is None:
         return source, source[-1 if target is None else target], source.columns
     values, [name, *_] = np.asarray(y), column_names(y) or ["y"]
-    goal = column_of(name, values[:, 0] if values.shape[1:] == (1,) else y, [])
+    goal = open_source({name: values[:, 0] if values.shape[1:] == (1,) else y})[0]
     if len(goal.numbers) != len(source):
         raise ValueError(
             f"`X` has {len(source)} rows but `y` has {len(goal.numbers)} values. Each row needs "

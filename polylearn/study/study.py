@@ -15,7 +15,7 @@ from polylearn.datasets.table import find_column
 from polylearn.effects import effect
 from polylearn.study._columns import cautions, dataset
 from polylearn.study._columns.dataset import Dataset
-from polylearn.study._columns.request import look_up
+from polylearn.study._columns.request import Request as look_up
 from polylearn.study.candidates import Recipe, recipes_for
 from polylearn.study.choice import Choice, CurveChoice
 from polylearn.study.intervals import Intervals

@@ -13,8 +13,7 @@ import numpy as np
 from polylearn._support.arrays import Data, Flags, Matrix, Vector
 from polylearn._support.dates import date_forms, read_dates, written
 from polylearn.datasets.reader import ReadError
-from polylearn.datasets.reader.spelling import is_number
-from polylearn.datasets.reader.units import read_amount
+from polylearn.datasets.reader.spelling import is_number, read_amount
 from polylearn.study._columns.codes import is_long_code
 from polylearn.study._columns.source import Column, Source, open_source
 from polylearn.study._columns.wording import placed, quoted

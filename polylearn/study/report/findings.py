@@ -9,7 +9,7 @@ import numpy as np
 from polylearn._support.arrays import Vector
 from polylearn._support.printing import counted, listed, on_lines
 from polylearn._support.version import VERSION
-from polylearn.datasets.reader.report import on_skipped
+from polylearn.datasets.reader.read import on_skipped
 from polylearn.study._columns.dataset import MOST_CATEGORIES
 from polylearn.study._columns.inputs import MISSING, Input
 from polylearn.study._columns.numbers import SKEWED, Numbers

@@ -15,7 +15,7 @@ from polylearn.datasets.table import find_column
 from polylearn.effects import effect
 from polylearn.study._columns import cautions, dataset
 from polylearn.study._columns.dataset import Dataset
-from polylearn.study._columns.request import Request as look_up
+from polylearn.study._columns.request import Request
 from polylearn.study.candidates import Recipe, recipes_for
 from polylearn.study.choice import Choice, CurveChoice
 from polylearn.study.intervals import Intervals
@@ -141,7 +141,7 @@ class Study:
         # Read: which columns are inputs, and which rows belong together (lesson 11).
         # The request is your arguments, with each name matched to one of the table's columns.
         roles = {"features": features, "without": without, "categories": categories}
-        request = look_up(data, y, target, groups=groups, time=time, **roles, **reading)
+        request = Request(data, y, target, groups=groups, time=time, **roles, **reading)
         usable = dataset.read(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
         is_series = usable.clock is not None  # the clock is the column that tells the time

@@ -54,9 +54,9 @@ def test_the_lesson_runs_without_scikit_learn_or_pandas():
 
 def test_a_study_seals_and_folds_as_the_lesson_does_by_hand(names):
     study, by_hand = names["second_try"], names["test"]
-    for label, fold in enumerate(study.validation.folds):
+    for label, (_, held_out) in enumerate(study.validation.folds):
         np.testing.assert_array_equal(
-            study.table.y[fold.held_out], names["rows"].y[names["folds"] == label]
+            study.table.y[held_out], names["rows"].y[names["folds"] == label]
         )
     assert study.test.baseline_rmse**2 == pytest.approx(by_hand.baseline_mse)
     assert not set(study.validation.groups) & set(study.test.groups)

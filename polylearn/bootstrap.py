@@ -6,8 +6,8 @@ from typing import Any
 
 import numpy as np
 
+from polylearn._support import checks
 from polylearn._support.arrays import Data, Indices, Matrix
-from polylearn._support.checks import seed_number, share, whole_number
 from polylearn._support.errors import one_warning
 from polylearn._support.folding import rows_by_label
 from polylearn._support.inputs import as_groups
@@ -16,22 +16,23 @@ from polylearn._support.resampling import checked_data, stacked
 from polylearn._support.tables import take_rows
 
 
-def by_rows(random: "np.random.Generator", rows: int) -> Indices:
-    """As many row numbers as there are rows, drawn with replacement."""
-    return random.integers(rows, size=rows)
+def by_rows(random: "np.random.Generator", n: int) -> Indices:
+    """As many row numbers as there are rows, n, drawn with replacement."""
+    return random.integers(n, size=n)
 
 
 def by_groups(random: "np.random.Generator", members: list[Indices]) -> Indices:
     """Whole groups, drawn with replacement. ``members`` has the row numbers in each group."""
-    return np.concatenate([members[group] for group in by_rows(random, len(members))])
+    drawn = random.integers(len(members), size=len(members))
+    return np.concatenate([members[group] for group in drawn])
 
 
-def by_blocks(random: "np.random.Generator", rows: int, block: int) -> Indices:
+def by_blocks(random: "np.random.Generator", n: int, block: int) -> Indices:
     """Runs of ``block`` neighbouring rows, each from a random start, until there are enough."""
-    starts = random.integers(rows, size=rows // block + 1)
-    runs = starts[:, None] + np.arange(block)  # a table, with one run in each row
+    starts = random.integers(n, size=n // block + 1)
+    runs = np.add.outer(starts, np.arange(block))  # a table whose rows are start, start + 1, ...
     # A run that passes the last row goes on from the first, so that all are equally likely.
-    return runs.ravel()[:rows] % rows
+    return np.asarray(runs.ravel()[:n] % n)
 
 
 def bootstrap(
@@ -49,26 +50,27 @@ def bootstrap(
     together: give ``groups``, a label for each row, or for rows in time order a ``block`` long
     enough that rows that far apart are unrelated.
     """
-    tables, rows = checked_data(statistic, data, groups, block)
-    members = None if groups is None else rows_by_label(as_groups(groups, rows))
-    random = np.random.default_rng(seed_number(seed))
+    tables, n = checked_data(statistic, data, groups, block)
+    members = None if groups is None else rows_by_label(as_groups(groups, n))
+    random = np.random.default_rng(checks.seed_number(seed))
+    resamples = checks.whole_number(resamples, "resamples", least=2)
 
     values = []
     with one_warning():  # a warning that many refits give is shown once
-        for _ in progress(range(whole_number(resamples, "resamples", least=2)), "Resampling"):
+        for _ in progress(range(resamples), "Resampling"):  # with a bar, if it is slow
             if members is not None:
                 picks = by_groups(random, members)
             elif block is not None:
-                picks = by_blocks(random, rows, int(block))
+                picks = by_blocks(random, n, int(block))
             else:
-                picks = by_rows(random, rows)
+                picks = by_rows(random, n)
             values.append(statistic(*[take_rows(table, picks) for table in tables]))
     return Bootstrap(stacked(values))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Bootstrap:
-    """The statistic's ``values``: one number, or one row of numbers, for each resample."""
+    """A record of the statistic's ``values``: a number, or a row of numbers, for each resample."""
 
     values: Matrix
 
@@ -79,10 +81,10 @@ class Bootstrap:
 
     def interval(self, level: float = 0.9) -> tuple[Any, Any]:
         """A confidence interval: the two ends of the middle share ``level`` of the values."""
-        tail = (1 - share(level, "level")) / 2
-        low, high = np.quantile(self.values, [tail, 1 - tail], axis=0)
+        tail = 100 * (1 - checks.share(level, "level")) / 2
+        low, high = np.percentile(self.values, [tail, 100 - tail], axis=0)
         return low, high
 
-    def __repr__(self) -> str:
+    def __repr__(self) -> str:  # how it prints
         error = np.array2string(self.standard_error, formatter={"float": "{:.3g}".format})
         return f"Bootstrap({len(self.values):,} resamples, standard error {error})"

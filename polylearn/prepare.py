@@ -11,7 +11,7 @@ from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.errors import warn
 from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
-from polylearn._support.reading import Reading, as_numbers_in, as_words, log_of
+from polylearn._support.reading import Reading, log_of
 from polylearn._support.tables import column_names, plain_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.model import Regressor
@@ -22,17 +22,18 @@ class Words:
 
     def __init__(self, name: str, training: np.ndarray, with_reference: bool) -> None:
         self.name, self.with_reference = name, with_reference
-        # In alphabetical order. An empty cell is a category too, and comes last.
-        self.seen = sorted(np.unique(as_words(training)).tolist(), key=lambda w: (not w, w))
+        self.seen = np.unique(training).tolist()  # in alphabetical order
+        if self.seen[0] == "":  # an empty cell is a category too. Put it last.
+            self.seen = [*self.seen[1:], ""]
         # With an intercept and no penalty, one indicator is redundant: the others imply it.
         self.words = self.seen[1:] if with_reference else self.seen
         self.names = [f"{name}={word}" if word else f"{name} missing" for word in self.words]
 
     def features(self, column: np.ndarray) -> list[np.ndarray]:
-        column = as_words(column)
-        if self.with_reference and (new := set(np.unique(column).tolist()) - set(self.seen)):
+        unseen = np.setdiff1d(column, self.seen).tolist() if self.with_reference else []
+        if unseen:
             warn(
-                f"{self.name!r} has {repr(min(new)) if min(new) else 'an empty cell'}, which no "
+                f"{self.name!r} has {repr(unseen[0]) if unseen[0] else 'an empty cell'}, which no "
                 f"training row had. Such rows are predicted as the reference, {self.seen[0]!r}."
             )
         return [column == word for word in self.words]
@@ -43,24 +44,25 @@ class Numbers:
 
     def __init__(self, name: str, training: Vector, logged: bool, flagged: bool) -> None:
         self.name, self.logged, self.flagged = name, logged, flagged
-        training = self._amounts(training)
-        known = training[~np.isnan(training)]
+        known = np.sort(training[~np.isnan(training)])  # which makes the median quicker
         if len(known) == 0:
             raise ValueError(f"{name!r} is empty in every training row. Leave that column out.")
-        self.median = float(np.median(np.sort(known)))  # sorting first is quicker
+        self.median = float(np.median(log_of(known, name) if logged else known))
         self.names = [f"log({name})" if logged else name]
-        if self.flagged:
+        if flagged:
             self.names.append(f"{name} missing")
 
     def features(self, column: Vector) -> list[np.ndarray]:
-        column = self._amounts(column)
         flag = np.isnan(column)
-        filled = np.where(flag, self.median, column)
+        filled = np.where(flag, self.median, log_of(column, self.name) if self.logged else column)
         return [filled, flag] if self.flagged else [filled]
 
-    def _amounts(self, column: np.ndarray) -> Vector:
-        column = as_numbers_in(column, self.name)
-        return log_of(column, self.name) if self.logged else column
+
+def all_features(inputs: list[Words | Numbers], columns: dict[str, np.ndarray]) -> Matrix:
+    """Every input's features, side by side."""
+    checks.check_features({each.name: len(each.names) for each in inputs})  # not none, or thousands
+    features = [feature for each in inputs for feature in each.features(columns[each.name])]
+    return np.array(features, dtype=float).T
 
 
 @dataclass(eq=False, repr=False)
@@ -82,22 +84,26 @@ class Prepared(Regressor):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
-        X, y = rows_for(self, X, y)  # which checks that they are the same rows
+        X, y = rows_for(self, X, y)  # the same X and y, once they have been checked
         table = plain_columns(X)
         reading = Reading(table, self.logs, self.categories)  # tells words, numbers and dates apart
-        training = reading.read(table.values())  # a dictionary of columns, with any dates as days
+        columns = reading.read(table.values())  # a dictionary of them, with any dates as days
+
+        # Least squares has no one answer if some features imply another, so leave those out.
+        drop_redundant = isinstance(self.model, LeastSquares)
         inputs: list[Words | Numbers] = []
-        no_copies = isinstance(self.model, LeastSquares)  # it cannot tell twin features apart
-        flags: list[list[int]] = []  # the rows that each flag marks
-        for name, column in training.items():
+        already_flagged: list[list[int]] = []
+        for name, column in columns.items():
             if name in reading.categories:
-                inputs.append(Words(name, column, with_reference=no_copies))
+                inputs.append(Words(name, column, with_reference=drop_redundant))
                 continue
-            missing = np.flatnonzero(np.isnan(column)).tolist()
-            flagged = bool(missing) and not (no_copies and missing in flags)
-            flags.append(missing)
+            missing_rows = np.flatnonzero(np.isnan(column)).tolist()
+            flagged = len(missing_rows) > 0
+            if drop_redundant and missing_rows in already_flagged:
+                flagged = False  # columns that are missing in the same rows share one flag
+            already_flagged.append(missing_rows)
             inputs.append(Numbers(name, column, name in reading.logs, flagged))
-        Z = _features(inputs, training)
+        Z = all_features(inputs, columns)
 
         checks.switch(self.log_target, "log_target")  # it must be True or False
         Z, target = rows_for(self.model, Z, log_of(y, "y") if self.log_target else y)
@@ -108,7 +114,7 @@ class Prepared(Regressor):
 
         self.model_, self.correction_ = model, correction
         self._inputs_, self._reading_ = inputs, reading
-        self.n_features_in_, self._names_ = len(inputs), column_names(X)
+        self.n_features_in_, self._names_ = len(inputs), column_names(X)  # to match new columns
         return self
 
     def predict(self, X: Data) -> Vector:
@@ -119,7 +125,7 @@ class Prepared(Regressor):
     def transform(self, X: Data) -> Matrix:
         """The numbers that the model is given for these rows: a column for each feature."""
         columns = self._in_fitted_order(X, list(plain_columns(X).values()))
-        return _features(self._inputs_, self._reading_.read(columns))
+        return all_features(self._inputs_, self._reading_.read(columns))
 
     # The rest of this file names the results and passes settings on. You can stop reading here.
 
@@ -157,10 +163,3 @@ class Prepared(Regressor):
         if theirs:
             self.model = copy_of(self.model, **theirs)
         return self
-
-
-def _features(inputs: list[Words | Numbers], table: dict[str, np.ndarray]) -> Matrix:
-    """Every input's features, side by side."""
-    checks.check_features({each.name: len(each.names) for each in inputs})
-    features = [feature for each in inputs for feature in each.features(table[each.name])]
-    return np.array(features, dtype=float).T

@@ -37,9 +37,13 @@ class Reading:
             raise ValueError(f"{min(both)!r} holds categories or dates, so it cannot be in `logs`.")
 
     def read(self, columns: Iterable[Data]) -> dict[str, np.ndarray]:
-        """The same columns of any rows, by name. Dates come as days."""
+        """The same columns of any rows, by name: as words or as numbers. Dates come as days."""
         table = dict(zip(self.names, map(tables.plain, columns), strict=True))
-        return table | {n: as_days(table[n], n, form) for n, form in self.date_forms.items()}
+        table |= {name: as_days(table[name], name, form) for name, form in self.date_forms.items()}
+        return {
+            name: _as_words(column) if name in self.categories else _as_numbers(column, name)
+            for name, column in table.items()
+        }
 
     def _named(self, columns: Data, role: str) -> set[str]:
         return {self.names[tables.position_in(self.names, each, role)] for each in several(columns)}
@@ -56,7 +60,7 @@ def _check_not_amounts(words: set[str], name: str) -> None:
 
 def as_days(column: np.ndarray, name: str, form: str | None = None) -> Vector:
     """A column that must hold dates. Only an empty cell is missing."""
-    cells = as_words(column)
+    cells = _as_words(column)
     days = days_or_words(cells, name, form)[0]
     unread = cells[np.isnan(days) & (cells != "")] if days.dtype == float else cells
     if len(unread):
@@ -64,7 +68,7 @@ def as_days(column: np.ndarray, name: str, form: str | None = None) -> Vector:
     return days
 
 
-def as_words(column: np.ndarray) -> np.ndarray:
+def _as_words(column: np.ndarray) -> np.ndarray:
     """Categories as text, so that the codes 3, 3.0, "3" and " 3" are one."""
     if column.dtype != float:
         return np.strings.strip(column)
@@ -72,7 +76,7 @@ def as_words(column: np.ndarray) -> np.ndarray:
     return np.array(["" if np.isnan(code) else f"{code:.15g}" for code in codes])[places]
 
 
-def as_numbers_in(column: np.ndarray, name: str) -> Vector:
+def _as_numbers(column: np.ndarray, name: str) -> Vector:
     """A column that held numbers in training."""
     if column.dtype != float:
         try:

@@ -215,7 +215,7 @@ class OneRecipe(RegressorMixin, BaseEstimator):
 
     def fit(self, X, y):
         shape, self.log_ = self.recipe.shape, Log(y)
-        self.terms_ = Terms(self.inputs, X, y, [shape], self.recipe.log_inputs)
+        self.terms_ = Terms(self.inputs, X, y, [self.recipe])
         self.used_ = self.terms_.of(shape)
         Z, target = self.terms_(X)[:, self.used_], self.log_(y) if self.recipe.log_target else y
         self.ridge_ = (Ridge(self.recipe.lam) if shape.degree else DummyRegressor()).fit(Z, target)

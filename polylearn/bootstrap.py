@@ -10,10 +10,9 @@ from polylearn._support import checks
 from polylearn._support.arrays import Data, Indices, Matrix
 from polylearn._support.errors import one_warning
 from polylearn._support.folding import rows_by_label
-from polylearn._support.inputs import as_groups
+from polylearn._support.inputs import as_groups, check_same_rows
 from polylearn._support.progress import progress
-from polylearn._support.resampling import checked_data, stacked
-from polylearn._support.tables import take_rows
+from polylearn._support.tables import as_table, count_rows, take_rows
 
 
 def by_rows(random: "np.random.Generator", n: int) -> Indices:
@@ -50,7 +49,7 @@ def bootstrap(
     together: give ``groups``, a label for each row, or for rows in time order a ``block`` long
     enough that rows that far apart are unrelated.
     """
-    tables, n = checked_data(statistic, data, groups, block)
+    tables, n = _checked(statistic, data, groups, block)
     members = None if groups is None else rows_by_label(as_groups(groups, n))
     random = np.random.default_rng(checks.seed_number(seed))
     resamples = checks.whole_number(resamples, "resamples", least=2)
@@ -65,7 +64,7 @@ def bootstrap(
             else:
                 picks = by_rows(random, n)
             values.append(statistic(*[take_rows(table, picks) for table in tables]))
-    return Bootstrap(stacked(values))
+    return Bootstrap(_stacked(values))
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -88,3 +87,43 @@ class Bootstrap:
     def __repr__(self) -> str:  # how it prints
         error = np.array2string(self.standard_error, formatter={"float": "{:.3g}".format})
         return f"Bootstrap({len(self.values):,} resamples, standard error {error})"
+
+
+# The rest of this file checks what goes in and what comes out. You can stop reading here.
+
+
+def _checked(statistic: Any, data: Data, groups: Data, block: int | None) -> tuple[list[Data], int]:
+    """The tables to resample, and how many rows they have."""
+    if not callable(statistic) or not data or not all(map(np.iterable, data)):
+        raise TypeError(
+            "Give a function, then the columns or tables to resample, and name any other setting: "
+            "bootstrap(np.mean, y, resamples=500)."
+        )
+    check_same_rows(**{f"argument {i}": table for i, table in enumerate(data, 2)}, groups=groups)
+    lengths = [count_rows(table) for table in data]
+    if len(set(lengths)) > 1 or lengths[0] < 2:
+        raise ValueError(f"All the data needs the same rows, 2 or more. It has {lengths} rows.")
+    if block is not None and groups is not None:
+        raise ValueError("Give `groups` or `block`, not both. A group is drawn whole, in order.")
+    if block is not None and 2 * checks.whole_number(block, "block", least=1) > lengths[0]:
+        raise ValueError(f"{lengths[0]} rows do not fill 2 blocks of {block}. Use a shorter one.")
+    return [as_table(table) for table in data], lengths[0]
+
+
+def _stacked(values: list[Data]) -> Matrix:
+    """What a statistic gave, in a row for each resample."""
+    try:
+        if len({tuple(each.keys()) for each in values if hasattr(each, "keys")}) > 1:
+            raise ValueError("Numbers with different names would share a column.")
+        table = np.array([[*v.values()] if isinstance(v, dict) else v for v in values], dtype=float)
+    except (TypeError, ValueError):
+        raise ValueError(
+            "The statistic must return a number, or the same count of numbers in the same order. "
+            f"It first gave {values[0]!r:.60}. Can a resample lack a rare category?"
+        ) from None
+    if not np.isfinite(table).all():
+        raise ValueError(
+            "The statistic gave None, NaN or infinity. Does it end with `return`, and is the data "
+            "free of missing values?"
+        )
+    return table

@@ -25,7 +25,7 @@ def effect(model: Any, X: Data, column: str | int, values: Data = None) -> tuple
     has over 25 numbers, some from its middle 90%. ``column`` is a name, or a position from 0.
     """
     X = tables.as_table(X)
-    position = tables.position_in(tables.names_of(X), column, "column")
+    position = tables.position_in(tables.names_of(X), column)
     if values is None:
         its_own = tables.columns_of(X)[position]
         values = tables.take_rows(its_own, _spread_of_rows(its_own))

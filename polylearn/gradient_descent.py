@@ -7,7 +7,7 @@ import numpy as np
 
 from polylearn._numerics.descent import RUNAWAY, Descent
 from polylearn._numerics.scaling import Scaling
-from polylearn._support.arrays import Data, Indices, Matrix, Vector
+from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.inputs import as_rows
 from polylearn._support.progress import progress
 from polylearn.model import Model
@@ -64,11 +64,11 @@ class GradientDescent(Model):
 
     def trace(self, X: Data, y: Data) -> "History":
         """Descend and return the history, even if it diverges. The model is not changed."""
-        return record(Descent(self, *as_rows(X, y), [self.learning_rate]))
+        return History(Descent(self, *as_rows(X, y), [self.learning_rate]))
 
     def _learn(self, X: Matrix, y: Vector) -> tuple[Scaling, Vector]:
         descent = Descent(self, X, y, [self.learning_rate])
-        history = record(descent)
+        history = History(descent)
         if history.diverged:
             raise descent.divergence()
         w = history.weights[-1]
@@ -80,7 +80,6 @@ class GradientDescent(Model):
         return replace(landscape.scaling, y_centre=y_centre), weights
 
 
-@dataclass(frozen=True, eq=False, repr=False)
 class History:
     """Where a descent went: ``weights`` (intercept first) and ``loss`` at each of ``steps``.
 
@@ -89,14 +88,25 @@ class History:
     ``rate_limit`` is the largest stable learning rate for a full batch.
     """
 
-    steps: Indices
-    epochs: Vector
-    weights: Matrix
-    loss: Vector
-    learning_rate: float
-    rate_limit: float
-    converged: bool
-    diverged: bool
+    @np.errstate(over="ignore", invalid="ignore")  # a runaway is reported by name
+    def __init__(self, descent: Descent) -> None:
+        kept, due = {}, 0
+        for step, w in enumerate(walk(descent)):
+            if step == due:
+                kept[step] = w
+                due += 1 if step < EVERY_STEP_UNTIL else step // 100
+        kept[step] = w
+
+        self.learning_rate, self.rate_limit = float(descent.rates[0]), descent.landscape.rate_limit
+        self.diverged = bool(descent.diverged(w)[0])
+        self.converged = not self.diverged and bool(descent.converged(w))
+        path = np.array(list(kept.values()))
+        loss, end = descent.landscape.loss(path), len(path)
+        if self.diverged:  # keep the way out, as far as it can be drawn
+            sane = np.logical_and.accumulate(loss <= RUNAWAY * descent.starting_size).sum()
+            end = sane + np.isfinite(loss[sane : sane + 1]).sum()
+        self.steps, self.weights, self.loss = np.array(list(kept))[:end], path[:end], loss[:end]
+        self.epochs = self.steps / descent.steps_per_epoch
 
     def __repr__(self) -> str:
         end = "diverged" if self.diverged else "converged" if self.converged else "stopped"
@@ -104,33 +114,3 @@ class History:
             f"History({end} after {self.steps[-1]:,} steps, "
             f"loss from {self.loss[0]:.4g} to {self.loss[-1]:.4g})"
         )
-
-
-@np.errstate(over="ignore", invalid="ignore")  # a runaway is reported below, by name
-def record(descent: Descent) -> History:
-    """Take the walk, and keep its history."""
-    kept, due = {}, 0
-    for step, w in enumerate(walk(descent)):
-        if step == due:
-            kept[step] = w
-            due += 1 if step < EVERY_STEP_UNTIL else step // 100
-    kept[step] = w
-
-    landscape, path = descent.landscape, np.array(list(kept.values()))
-    loss = landscape.loss(path)
-    diverged = bool(descent.diverged(path[-1])[0])
-    end = len(path)
-    if diverged:  # keep the way out, as far as it can be drawn
-        sane = np.logical_and.accumulate(loss <= RUNAWAY * descent.starting_size).sum()
-        end = sane + np.isfinite(loss[sane : sane + 1]).sum()
-    steps = np.array(list(kept))[:end]
-    return History(
-        steps=steps,
-        epochs=steps / descent.steps_per_epoch,
-        weights=path[:end],
-        loss=loss[:end],
-        learning_rate=float(descent.rates[0]),
-        rate_limit=landscape.rate_limit,
-        converged=not diverged and bool(descent.converged(path[-1])),
-        diverged=diverged,
-    )

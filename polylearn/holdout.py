@@ -55,9 +55,8 @@ def split(
             count = 1 + int(np.argmin(distance))
         taken.append(waiting[:count])
         waiting = waiting[count:]
-    return Holdout(
-        rows, *(np.flatnonzero(np.isin(group, set_)) for set_ in [waiting, *taken[::-1]])
-    )
+    sets = waiting, *reversed(taken)  # training, validation and test
+    return Holdout(rows, *(np.flatnonzero(np.isin(group, each)) for each in sets))
 
 
 class Holdout:

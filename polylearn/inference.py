@@ -1,7 +1,6 @@
 """The regression table: each coefficient with its standard error, t and p-value (lab 3)."""
 
 import warnings
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,7 @@ from polylearn._support.arrays import Data, Indices, Matrix, Vector
 from polylearn._support.errors import FitWarning
 from polylearn._support.estimator import fit_copy, rows_for
 from polylearn._support.inputs import as_groups, as_matrix, check_same_rows
-from polylearn._support.printing import figure, lined_up, p_value
+from polylearn._support.printing import lined_up, p_value
 from polylearn._support.tables import column_names, name_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.prepare import Prepared
@@ -31,7 +30,11 @@ def covariance(Q: Matrix, residuals: Vector, robust: bool, groups: Indices | Non
         return np.diag(np.full(k, residuals @ residuals / (n - k)))
     if groups is None:  # HC3: each row's own leave-one-out residual stands for its noise (lesson 7)
         leverage = np.vecdot(Q, Q)
-        _check_leverage(leverage)
+        if np.isclose(leverage.max(), 1, rtol=1e-9):
+            raise ValueError(
+                f"Row {leverage.argmax()} (counting from 0) settles a coefficient alone, as a "
+                "category's only row does. Its noise cannot be estimated: drop it, or merge it."
+            )
         pulls = Q * (residuals / (1 - leverage))[:, None]
         return np.asarray(pulls.T @ pulls)  # independent pulls add up as squares
     # A group's rows pull together, so add up their pulls first. Residuals run small: scale up.
@@ -40,7 +43,6 @@ def covariance(Q: Matrix, residuals: Vector, robust: bool, groups: Indices | Non
     return np.asarray(pulls.T @ pulls * G / (G - 1) * (n - 1) / (n - k))
 
 
-@np.errstate(divide="ignore", invalid="ignore")  # a perfect fit has standard errors of 0
 def regression_table(
     model: Any, X: Data, y: Data, robust: bool = False, groups: Data = None, level: float = 0.95
 ) -> "RegressionTable":
@@ -54,43 +56,9 @@ def regression_table(
     check_same_rows(X=X, y=y, groups=groups)
     fit, y = _fitted(model, X, y)
     labels = None if groups is None else as_groups(groups, len(y))
-    residuals, (n, k) = y - fit.Q @ fit.weights, fit.Q.shape
-    freedom = n - k if labels is None else int(labels.max())  # one less than the groups
-
-    spread = covariance(fit.Q, residuals, robust, labels)
-    standard_error = fit.standard_errors(spread)  # of the coefficients in your units
-    t = fit.coef / standard_error
-    reach = t_reach(level, freedom) * standard_error  # about 2 of them, for 95%
-    r2 = 1 - float(residuals @ residuals / (n * y.var()))
-    # F asks of all the slopes at once what t² asks of one. Too few groups cannot answer.
-    slopes, f = fit.weights[1:], np.nan
-    if k > 1 and np.linalg.matrix_rank(spread[1:, 1:], hermitian=True) == k - 1:
-        f = float(slopes @ np.linalg.solve(spread[1:, 1:], slopes)) / (k - 1)
-    return RegressionTable(
-        terms=["intercept", *fit.names],
-        coef=fit.coef,
-        standard_error=standard_error,
-        t=t,
-        p=np.array([t_tails(each, freedom) for each in t.tolist()]),
-        low=fit.coef - reach,
-        high=fit.coef + reach,
-        level=level,
-        degrees_of_freedom=freedom,
-        residual_standard_error=float(residuals @ residuals / (n - k)) ** 0.5,
-        r2=r2,
-        adjusted_r2=1 - (1 - r2) * (n - 1) / (n - k),
-        f=f,
-        f_p=f_tail(f, k - 1, freedom),
-        vif=dict(zip(fit.names, fit.inflation.tolist(), strict=True)),
-        rows=n,
-        errors="clustered" if labels is not None else "robust (HC3)" if robust else "plain",
-    )
+    return RegressionTable(fit, y, robust, labels, level)
 
 
-# The rest of this file checks the input and prints the results. You can stop reading here.
-
-
-@dataclass(frozen=True, eq=False, repr=False)
 class RegressionTable:
     """``coef``, ``standard_error``, ``t``, ``p``, ``low`` and ``high`` follow ``terms``.
 
@@ -98,45 +66,62 @@ class RegressionTable:
     factor of each other term, by name. With a logged target, all of it is about log(y).
     """
 
-    terms: list[str]
-    coef: Vector
-    standard_error: Vector
-    t: Vector
-    p: Vector
-    low: Vector
-    high: Vector
-    level: float
-    degrees_of_freedom: int
-    residual_standard_error: float
-    r2: float
-    adjusted_r2: float
-    f: float
-    f_p: float
-    vif: dict[str, float]
-    rows: int
-    errors: str
+    @np.errstate(divide="ignore", invalid="ignore")  # a perfect fit has standard errors of 0
+    def __init__(
+        self, fit: Directions, y: Vector, robust: bool, groups: Indices | None, level: float
+    ) -> None:
+        residuals, (n, k) = y - fit.Q @ fit.weights, fit.Q.shape
+        freedom = n - k if groups is None else int(groups.max())  # one less than the groups
+        self.rows, self.degrees_of_freedom, self.level = n, freedom, level
+        self.errors = "clustered" if groups is not None else "robust (HC3)" if robust else "plain"
+
+        spread = covariance(fit.Q, residuals, robust, groups)
+        self.terms, self.coef = ["intercept", *fit.names], fit.coef
+        self.standard_error = fit.standard_errors(spread)  # of the coefficients in your units
+        self.t = self.coef / self.standard_error
+        self.p = np.array([t_tails(t, freedom) for t in self.t.tolist()])
+        reach = t_reach(level, freedom) * self.standard_error  # about 2 of them, for 95%
+        self.low, self.high = self.coef - reach, self.coef + reach
+        self.vif = dict(zip(fit.names, fit.inflation.tolist(), strict=True))
+
+        sse = float(residuals @ residuals)
+        self.residual_standard_error: float = (sse / (n - k)) ** 0.5
+        self.r2 = 1 - float(sse / (n * y.var()))
+        self.adjusted_r2 = 1 - (1 - self.r2) * (n - 1) / (n - k)
+        # F asks of all the slopes at once what t² asks of one. Too few groups cannot answer.
+        slopes, self.f = fit.weights[1:], np.nan
+        if k > 1 and np.linalg.matrix_rank(spread[1:, 1:], hermitian=True) == k - 1:
+            self.f = float(slopes @ np.linalg.solve(spread[1:, 1:], slopes)) / (k - 1)
+        self.f_p = f_tail(self.f, k - 1, freedom)
+
+    # The rest of this file prints the results and checks the input. You can stop reading here.
 
     def __repr__(self) -> str:
         tail, width = (1 - self.level) / 2, max(map(len, self.terms))
         table = [["", "coef", "std err", "t", "P>|t|", f"[{tail:.4g}", f"{1 - tail:.4g}]"]]
         columns = self.coef, self.standard_error, self.t, self.p, self.low, self.high
         for term, coef, error, t, p, low, high in zip(self.terms, *columns, strict=True):
-            figures = figure(coef), figure(error), f"{t:.2f}", p_value(p)
-            table.append([term.ljust(width), *figures, figure(low), figure(high)])
+            figures = _figure(coef), _figure(error), f"{t:.2f}", p_value(p)
+            table.append([term.ljust(width), *figures, _figure(low), _figure(high)])
         k = len(self.terms)
         lines = [
             f"Least squares on {self.rows:,} rows, with {self.errors} standard errors",
             *lined_up(table),
-            f"Residual standard error: {figure(self.residual_standard_error)} "
+            f"Residual standard error: {_figure(self.residual_standard_error)} "
             f"on {self.rows - k:,} degrees of freedom",
             f"R-squared: {self.r2:.4f}, adjusted R-squared: {self.adjusted_r2:.4f}",
         ]
         if not np.isnan(self.f):
             lines.append(
-                f"F-statistic: {figure(self.f)} on {k - 1} and {self.degrees_of_freedom:,} "
+                f"F-statistic: {_figure(self.f)} on {k - 1} and {self.degrees_of_freedom:,} "
                 f"degrees of freedom, p-value: {p_value(self.f_p)}"
             )
         return "\n".join(lines)
+
+
+def _figure(number: float) -> str:
+    """Four significant digits, or all those before the point."""
+    return f"{number:.0f}" if 1000 <= abs(number) < 1e9 else f"{number:#.4g}"
 
 
 def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
@@ -159,11 +144,3 @@ def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
         X = as_matrix(X)
         terms = Terms(X.shape[1], model.degree)
         return Directions(terms, X, y, terms.names(names or name_columns(terms.columns))), y
-
-
-def _check_leverage(leverage: Vector) -> None:
-    if np.isclose(leverage.max(), 1, rtol=1e-9):
-        raise ValueError(
-            f"Row {leverage.argmax()} (counting from 0) settles a coefficient alone, as the only "
-            "row of a category or flag does. Its noise cannot be estimated: drop it, or merge it."
-        )

@@ -150,9 +150,8 @@ class Prepared(Regressor):
         if hasattr(self.model_, "term_names"):
             return list(self.model_.term_names(names))
         if not hasattr(self.model_, "coef_"):
-            raise TypeError(
-                f"A {type(self.model_).__name__} has no coefficients. Use importance and effect."
-            )
+            kind = type(self.model_).__name__
+            raise TypeError(f"A {kind} has no coefficients. Use importance and effect.")
         return list(names)
 
     def set_params(self, **settings: Any) -> Self:

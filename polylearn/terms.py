@@ -8,7 +8,7 @@ from math import comb
 
 import numpy as np
 
-from polylearn._numerics.distinct import distinct_rows
+from polylearn._numerics.scaling import distinct_rows
 from polylearn._support.arrays import Flags, Matrix, Term
 from polylearn._support.checks import count_terms, whole_number
 

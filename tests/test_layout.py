@@ -62,5 +62,5 @@ def test_the_top_of_the_package_can_be_read_in_an_evening():
 def test_the_library_does_not_grow():
     folders = [PACKAGE / name for name in ("_numerics", "_support", "datasets", "study")]
     files = [*PACKAGE.glob("*.py"), *(file for each in folders for file in each.rglob("*.py"))]
-    assert count_lines(files) <= 11_400
+    assert count_lines(files) <= 10_000
     assert len(list(PACKAGE.glob("study/*.py"))) <= 10

@@ -86,21 +86,16 @@ def days_or_words(column: np.ndarray, name: str, form: str | None = None) -> tup
     if column.dtype == float:
         return column, ""
     distinct, places = np.unique(column, return_inverse=True)
+    if form and np.isfinite(days := read_dates(distinct, form))[distinct != ""].all():
+        return days[places], form
     forms = date_forms(distinct.tolist())
-    if form and (not forms or form in forms or np.isfinite(read_dates(distinct, form)).all()):
-        forms = [form]
+    forms = [form] if form and (not forms or form in forms) else forms
     if len(forms) > 1:
         raise ValueError(
             f"In {name!r}, dates such as {distinct[-1]} may have the day or the month first. "
             "Write them with the year first, as in 2025-01-31."
         )
     return (read_dates(distinct.tolist(), forms[0])[places], forms[0]) if forms else (column, "")
-
-
-def written(days: float) -> str:
-    """A date as the report shows it."""
-    moment = np.datetime64(round(days * 1440), "m")
-    return str(moment).replace("T", " ").removesuffix(" 00:00")
 
 
 def _without_clock(cell: str) -> tuple[str, float]:
@@ -125,6 +120,4 @@ def _plain(date: str, form: str) -> str:
     if packed := _PACKED.fullmatch(date):
         return " ".join(filter(None, packed.groups()))
     pieces = _PIECES.findall(_WEEKDAY.sub("", date))
-    return " ".join(
-        piece if piece.isdigit() else _FOREIGN.get(piece[:3], piece[:3]) for piece in pieces
-    )
+    return " ".join(p if p.isdigit() else _FOREIGN.get(p[:3], p[:3]) for p in pieces)

@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from contextvars import ContextVar
 from typing import Any
 
-from polylearn._support.printing import as_typed
+from polylearn._support.printing import as_typed, listed
 
 _INNER_MODULES = ("polylearn.", "contextlib")
 
@@ -62,7 +62,5 @@ def one_warning(about: dict[str, Any] | None = None) -> Iterator[None]:
     if gathered and not outer:
         (first, message), *_ = gathered.items()
         if others := [name for name in gathered if name and name != first]:
-            unnamed = len(others) - MOST_NAMED
-            more = f"; and {unnamed:,} more" if unnamed > 0 else ""
-            message += f" Other candidates with a warning: {'; '.join(others[:MOST_NAMED])}{more}."
+            message += f" Other candidates with a warning: {listed(others, MOST_NAMED, '; ')}."
         warn(f"With {first}: {message}" if first else message)

@@ -89,11 +89,10 @@ class Estimator:
 
         def __getattr__(self, name):
             learned = name.endswith("_") and not name.startswith(("__", "_repr_", "_ipython_"))
+            kind = type(self).__name__
             if learned and "n_features_in_" not in vars(self):
-                raise NotFittedError(
-                    f"This {type(self).__name__} has not been fitted yet. Call .fit(X, y) first."
-                )
-            raise AttributeError(f"{type(self).__name__} has no attribute {name!r}.")
+                raise NotFittedError(f"This {kind} has not been fitted yet. Call .fit(X, y) first.")
+            raise AttributeError(f"{kind} has no attribute {name!r}.")
 
 
 @cache

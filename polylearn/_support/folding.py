@@ -38,9 +38,7 @@ def rows_by_label(labels: Indices) -> list[Indices]:
 
 def without(fold: Indices, X: Matrix, y: Vector) -> tuple[Matrix, Vector]:
     """The rows outside the fold, to train on."""
-    outside = np.ones(len(y), dtype=bool)
-    outside[fold] = False
-    return X.compress(outside, axis=0), y[outside]
+    return np.delete(X, fold, axis=0), np.delete(y, fold)
 
 
 def from_pairs(rows: int, folds: Data) -> Folds | None:

@@ -19,9 +19,9 @@ class Reading:
     """Which of the training columns are ``logs``, ``categories`` and dates."""
 
     def __init__(self, table: dict[str, Data], logs: Data, categories: Data) -> None:
-        self.names = list(table)
-        self.logs = self._named(logs, "logs")
-        self.categories = self._named(categories, "categories")
+        self.names = names = list(table)
+        self.logs = {names[tables.position_in(names, each)] for each in several(logs)}
+        self.categories = {names[tables.position_in(names, each)] for each in several(categories)}
         self.categories |= {name for name in table if tables.is_categorical(table[name])}
         self.date_forms = {}
         for name, column in table.items():
@@ -44,9 +44,6 @@ class Reading:
             name: _as_words(column) if name in self.categories else _as_numbers(column, name)
             for name, column in table.items()
         }
-
-    def _named(self, columns: Data, role: str) -> set[str]:
-        return {self.names[tables.position_in(self.names, each, role)] for each in several(columns)}
 
 
 def _check_not_amounts(words: set[str], name: str) -> None:

@@ -1,12 +1,15 @@
 """One way to handle any table: an array, a dictionary of columns, or any library's frame."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from datetime import timedelta
-from numbers import Number
+from difflib import get_close_matches
+from numbers import Integral, Number
+from unicodedata import normalize
 
 import numpy as np
 
 from polylearn._support.arrays import Data, Indices
+from polylearn._support.printing import listed
 
 NOTHING = {"None", "nan", "<NA>", "NaT", ""}  # how a missing value prints, in each library
 
@@ -46,13 +49,39 @@ def names_of(X: Data) -> list[str]:
     return names
 
 
-def position_in(names: list[str], column: str | int, role: str) -> int:
-    """Where a column is, given its name or its position. ``role`` is the argument that names it."""
-    if str(column) in names:  # pandas may label its columns 1, 2, 3
-        return names.index(str(column))
-    if isinstance(column, int | np.integer) and 0 <= column < len(names):
-        return int(column)
-    raise ValueError(f"`{role}` names {column!r}, but the columns of `X` are {names}.")
+def find_column(name: object, names: Sequence[str]) -> int:
+    """Where a column is, given its position, or its name in any case and with any stray spaces."""
+    if isinstance(name, Integral) and not isinstance(name, bool):
+        if not -len(names) <= int(name) < len(names):
+            raise ValueError(
+                f"There is no column at position {name}. Positions count from 0, so the last of "
+                f"these {len(names)} columns is {len(names) - 1}. A name goes in quotes."
+            )
+        return int(name) % len(names)
+    if not isinstance(name, str):
+        raise TypeError(f"Give a column by its name in quotes, or its position, not {name!r}.")
+    if names.count(name) == 1:
+        return names.index(name)
+    wanted, candidates = tidy(name).casefold(), [tidy(other).casefold() for other in names]
+    matches = [i for i, other in enumerate(candidates) if other == wanted]
+    if len(matches) == 1:
+        return matches[0]
+    if matches:
+        raise ValueError(f"{len(matches)} columns are named {name!r}. Give each its own name.")
+    nearest = get_close_matches(wanted, candidates, n=1, cutoff=0.4)
+    hint = f" Did you mean {names[candidates.index(nearest[0])]!r}?" if nearest else ""
+    columns = listed([repr(other) for other in names], most=100)
+    raise ValueError(f"There is no column named {name!r}.{hint} The columns are {columns}.")
+
+
+def position_in(names: list[str], column: str | int) -> int:
+    """The same, for a frame whose columns may be labelled 1, 2, 3."""
+    return find_column(str(column) if str(column) in names else column, names)
+
+
+def tidy(name: str) -> str:
+    """A name without stray spaces or unseen characters."""
+    return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
 
 
 def count_rows(X: Data) -> int:

@@ -22,7 +22,6 @@ ADVICE = {
     "skip_lines": "Mend the file, or pass over lines with --skip-lines.",
     "totals": "Say what to do with it: --totals skip or --totals keep.",
     "features": "Name the inputs with --features.",
-    "target": "Name another with --target.",
     "groups": "Leave out --groups or --time.",
     "time": "Name another with --time.",
 }

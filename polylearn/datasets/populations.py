@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from functools import cache
 from typing import Any
 
 import numpy as np
@@ -12,6 +11,9 @@ from polylearn._support.checks import seed_number, whole_number
 from polylearn._support.estimator import predictions_of
 from polylearn.holdout import Rows
 from polylearn.scores import residuals
+
+# From -1 to 1, these integrate any polynomial up to degree 127 exactly.
+PLACES, WEIGHTS = np.polynomial.legendre.leggauss(64)
 
 
 @dataclass(frozen=True)
@@ -32,39 +34,25 @@ class Population:
 
     def true_mse(self, model: Any) -> float:
         """The MSE over the whole population, of a fitted model or a function of x."""
-        places, weights = _quadrature()
-        x = self.low + (self.high - self.low) * places
+        x = self.low + (self.high - self.low) * (PLACES + 1) / 2
         misses = residuals(self.f(x), predictions_of(model, x))
-        return float(weights @ misses**2) + self.noise_sd**2
-
-
-@cache
-def _quadrature() -> tuple[Vector, Vector]:
-    """Places in [0, 1] and weights that average any polynomial up to degree 127 exactly."""
-    places, weights = np.polynomial.legendre.leggauss(64)
-    return (places + 1) / 2, weights / 2
+        return float(WEIGHTS @ misses**2) / 2 + self.noise_sd**2
 
 
 # Named functions, unlike lambdas, can be pickled and so sent to other processes.
-def _parabola(x: Vector) -> Vector:
-    y: Vector = 4 - 2 * x + x**2
-    return y
-
-
 def _rippled_line(x: Vector) -> Vector:
     return 2 + 2 * x + 0.15 * np.sin(x)
 
 
 def _arch(x: Vector) -> Vector:
-    y: Vector = 2 + 8 * np.sin(0.68 * x)
-    return y
+    return np.asarray(2 + 8 * np.sin(0.68 * x))
 
 
 def _waves(x: Vector) -> Vector:
     return 4.6 + 0.7 * x + 3.5 * np.cos(3 * (x - 2))
 
 
-WORKED = Population("worked example", _parabola, 2.0, 0.0, 4.0)
+WORKED = Population("worked example", np.polynomial.Polynomial([4, -2, 1]), 2.0, 0.0, 4.0)
 NEARLY_LINEAR = Population("nearly linear", _rippled_line, 1.0, 0.0, 4.0)
 CURVED = Population("curved", _arch, 1.0, 0.0, 4.0)
 WIGGLY = Population("wiggly", _waves, 1.0, 0.0, 4.0)

@@ -1,32 +1,14 @@
 """A table of numbers with named columns: the features, and the target to predict."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
-from difflib import get_close_matches
-from unicodedata import normalize
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.printing import counted, fact_sheet, listed, on_lines, with_reasons
-
-
-def find_column(name: object, names: Sequence[str]) -> int:
-    """The position of ``name`` among ``names``, regardless of case and stray spaces."""
-    if not isinstance(name, str):
-        raise TypeError(f"Give a column by its name, as text in quotes, not {name!r}.")
-    if names.count(name) == 1:
-        return names.index(name)
-    wanted, candidates = tidy(name).casefold(), [tidy(other).casefold() for other in names]
-    matches = [i for i, other in enumerate(candidates) if other == wanted]
-    if len(matches) == 1:
-        return matches[0]
-    if matches:
-        raise ValueError(f"{len(matches)} columns are named {name!r}. Give each its own name.")
-    nearest = get_close_matches(wanted, candidates, n=1, cutoff=0.4)
-    hint = f" Did you mean {names[candidates.index(nearest[0])]!r}?" if nearest else ""
-    columns = listed([repr(other) for other in names], most=100)
-    raise ValueError(f"There is no column named {name!r}.{hint} The columns are {columns}.")
+from polylearn._support.reading import log_of
+from polylearn._support.tables import find_column
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -48,6 +30,7 @@ class Table:
     units: Mapping[str, str] = field(default_factory=dict)
     credit: str = ""
     groups: np.ndarray | None = None
+    logs: Mapping[str, str] = field(default_factory=dict)  # the name behind each log(name)
 
     def __len__(self) -> int:
         return len(self.y)
@@ -55,6 +38,8 @@ class Table:
     def __getitem__(self, names: str | Sequence[str]) -> Matrix:
         if isinstance(names, list | tuple):
             return np.column_stack([self[name] for name in names])
+        if not isinstance(names, str):  # table[0] is likelier meant as a row
+            raise TypeError(f"Give a column by its name, as text in quotes, not {names!r}.")
         position = find_column(names, [*self.feature_names, self.target_name])
         return (self.X[:, position] if position < len(self.feature_names) else self.y).copy()
 
@@ -75,6 +60,10 @@ class Table:
         return f"{name} ({self.units[name]})" if self.units.get(name) else name
 
 
-def tidy(name: str) -> str:
-    """A name without stray spaces or unseen characters."""
-    return " ".join(normalize("NFC", name).replace("\u200b", "").replace("\ufeff", "").split())
+def logged(table: Table, name: str) -> Table:
+    """A copy of the table with one input replaced by its natural logarithm."""
+    position = find_column(name, table.feature_names)
+    X, names = table.X.copy(), list(table.feature_names)
+    X[:, position] = log_of(X[:, position], name)
+    name, names[position] = names[position], f"log({names[position]})"
+    return replace(table, X=X, feature_names=names, logs={**table.logs, names[position]: name})

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from polylearn._support.arrays import Data
-from polylearn.datasets.table import find_column
+from polylearn._support.tables import find_column
 from polylearn.effects import effect, shuffled_predictions, shuffles
 from polylearn.explore._engine.controls import Choice, Slider
 from polylearn.explore._engine.explorer import Explorer

@@ -13,6 +13,7 @@ Start with ``study``, which reads, splits, chooses and tests. It leans on these:
 Then ``report`` puts the findings in words.
 """
 
+from polylearn.datasets.table import logged
 from polylearn.study.study import Study
 
-__all__ = ["Study"]
+__all__ = ["Study", "logged"]

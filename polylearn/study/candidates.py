@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from polylearn._support.arrays import Indices, Matrix, Vector
+from polylearn._support.printing import exactly
 from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import POSITIVE, SKEWED, Numbers
-from polylearn.study._columns.wording import exactly
 
 DEGREES = (2, 3, 5, 9)
 CUBIC = 3  # the highest degree that any table can afford, if it has three rows to each power

@@ -1,7 +1,7 @@
 """The choice among candidates, by cross-validation on the same folds."""
 
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import groupby
 from typing import Any
 
@@ -14,7 +14,7 @@ from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import POSITIVE
 from polylearn.study.candidates import LINES, MEAN, Recipe, Shape
-from polylearn.study.fits import Fit, fit_together
+from polylearn.study.fits import fit_together
 from polylearn.study.models import fit_candidate
 from polylearn.study.plan import HeldOut, Plan, Predictor, standard_error
 
@@ -35,7 +35,7 @@ class Choice:
         self._data, self._plan = data, plan
         self._groups = plan.groups[np.concatenate([held_out for _, held_out in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
-        self._fitted: list[Any] = []  # fold after fold
+        self._predictors: list[Predictor] = []  # one for each recipe, fold after fold
         self._squares: list[Matrix] = []  # by fold, if the table is small
         sse = []
         for training, held_out in progress(folds, "Comparing models"):
@@ -53,8 +53,8 @@ class Choice:
     def _predictions(self, inputs: Inputs, X: Matrix, y: Vector, new: Matrix) -> Iterator[Matrix]:
         """Fit each recipe to X and y, and give a column of its predictions for the new rows."""
         for each in self.recipes:
-            self._fitted.append(fit_candidate(each, inputs, X, y))
-            yield self._fitted[-1].predict(new)[:, None]
+            self._predictors.append(predict := fit_candidate(each, inputs, X, y).predict)
+            yield predict(new)[:, None]
 
     @property
     def best(self) -> Any:
@@ -66,28 +66,20 @@ class Choice:
 
     def held_out(self, recipe: Any) -> HeldOut:
         """What the recipe predicted for each fold, when it was fitted without it."""
-        return HeldOut(self._data, self._plan, self.folds, self._models_of(recipe))
-
-    def _models_of(self, recipe: Any) -> list[Predictor]:
-        return [
-            each.predict for each in self._fitted[self.recipes.index(recipe) :: len(self.recipes)]
-        ]
+        predictors = self._predictors[self.recipes.index(recipe) :: len(self.recipes)]
+        return HeldOut(self._data, self._plan, self.folds, predictors)
 
 
 class CurveChoice(Choice):
     """A choice among the study's own candidates, many of which can be fitted together."""
 
-    _fitted: list[Fit]
-
     def _predictions(self, inputs: Inputs, X: Matrix, y: Vector, new: Matrix) -> Iterator[Matrix]:
         for _, same_logs in groupby(self.recipes, lambda recipe: recipe.log_inputs):
             fits = fit_together(list(same_logs), inputs, X, y)
-            self._fitted += fits
             Z = fits[0].terms(new)
-            yield from (fit.from_terms(Z, new) for fit in fits)
-
-    def _models_of(self, recipe: Recipe) -> list[Predictor]:
-        return [fit.only(recipe).predict for fit in self._fitted if recipe in fit.recipes]
+            for fit in fits:
+                self._predictors += [partial(fit.predict, k=k) for k in range(len(fit.recipes))]
+                yield fit.from_terms(Z, new)
 
     @cached_property
     def best(self) -> Recipe:
@@ -120,11 +112,6 @@ class CurveChoice(Choice):
     def shapes(self) -> list[Shape]:
         """The shapes tried, simplest first."""
         return list(dict.fromkeys(recipe.shape for recipe in self._leaders.values()))
-
-    @property
-    def tie_limit(self) -> float:
-        """The lowest MSE plus its standard error. A score up to here is too close to call."""
-        return float(self.mse.min() + self.standard_error[self.mse.argmin()])
 
     def best_of(self, shape: Shape) -> Recipe:
         """The choice if it has this shape, or else the recipe of this shape that scored best."""

@@ -6,13 +6,14 @@ from itertools import groupby
 
 import numpy as np
 
-from polylearn._numerics.overlaps import Overlaps
+from polylearn._numerics.ridge_shortcuts import Overlaps
 from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn.lasso import Lasso
 from polylearn.path import coefficient_path
 from polylearn.ridge import ridge_weights
 from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import Log
+from polylearn.study._columns.repeats import share_left_within
 from polylearn.study.candidates import MEAN, Recipe
 from polylearn.study.terms import Terms
 
@@ -49,24 +50,17 @@ class Fit:
             fitted = self.log.undo(fitted, None if freely else self.recipes[0].headroom)
         return fitted.clip(*self.limits)
 
-    def predict(self, X: Matrix, freely: bool = False) -> Vector:
-        """The first recipe's predictions."""
-        pieces = [X[rows] for rows in blocks(len(X), len(self.terms.listed), at_least=4096)]
-        return np.concatenate([self.from_terms(self.terms(x, freely), x, freely) for x in pieces])[
-            :, 0
-        ]
-
-    def only(self, recipe: Recipe) -> "Fit":
-        k = [self.recipes.index(recipe)]
-        return replace(
-            self, recipes=[recipe], intercept=self.intercept[k], weights=self.weights[:, k]
-        )
+    def predict(self, X: Matrix, freely: bool = False, k: int = 0) -> Vector:
+        """Those of the k-th recipe."""
+        pieces = (X[rows] for rows in blocks(len(X), len(self.terms.listed), at_least=4096))
+        predicted = [self.from_terms(self.terms(x, freely), x, freely)[:, k] for x in pieces]
+        return np.concatenate(predicted)
 
 
 def fit_together(recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector) -> list[Fit]:
     """The recipes, which must log the same inputs, fitted to X and y."""
     X, log, ends = np.asfortranarray(X), Log(y), limits(y)
-    terms = Terms(inputs, X, y, [recipe.shape for recipe in recipes], recipes[0].log_inputs)
+    terms = Terms(inputs, X, y, recipes)
     overlaps = Overlaps(terms(X), terms.sparse(X))
     sample = slice(None, None, 1 + len(y) // ROWS_FOR_A_MEAN)
     sampled = np.asfortranarray(overlaps.Z[sample]), X[sample]
@@ -76,9 +70,8 @@ def fit_together(recipes: Sequence[Recipe], inputs: Inputs, X: Matrix, y: Vector
     fits = []
     for (shape, is_logged), group in groupby(recipes, lambda r: (r.shape, r.log_target)):
         same, used, target = list(group), terms.of(shape), targets[is_logged]
-        rest, offsets = _take_turns(
-            overlaps, used, X, [] if shape == MEAN else terms.crowded, target
-        )
+        crowded = [] if shape == MEAN else terms.crowded
+        rest, offsets = _take_turns(overlaps, used, X, crowded, target)
         pull = overlaps.pulls(rest) if offsets else pulls[is_logged]
         weights = _weights(same, overlaps, used, rest - rest.mean(), pull)
         intercept = target.mean() - overlaps.centre[used] @ weights
@@ -136,11 +129,5 @@ def shrunken_means(categories: Indices, residuals: Vector) -> Vector:
     """
     size = categories.max() + 2
     counts, sums = np.bincount(categories, None, size), np.bincount(categories, residuals, size)
-    inside = residuals - (sums / np.maximum(counts, 1))[categories]
-    spare_rows = len(residuals) - np.count_nonzero(counts)
-    within = inside @ inside / spare_rows if spare_rows else np.inf
-    between = residuals.var() - within
-    if between <= 0:
-        return np.zeros(size)
-    means: Vector = sums / np.maximum(counts + within / between, 1)
-    return means
+    within = share_left_within(categories, residuals)
+    return sums / np.maximum(counts + within / (1 - within), 1) if within < 1 else np.zeros(size)

@@ -9,10 +9,10 @@ from math import prod
 import numpy as np
 
 from polylearn._support.arrays import Data, Matrix, Vector
+from polylearn._support.printing import exactly
 from polylearn.model import Model
 from polylearn.prepare import Prepared
 from polylearn.study._columns.inputs import MISSING
-from polylearn.study._columns.wording import exactly
 from polylearn.study.fits import Fit
 from polylearn.study.terms import Factor, Term
 from polylearn.terms import Terms

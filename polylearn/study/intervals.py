@@ -63,10 +63,8 @@ class Intervals:
         """What to say of a level that is too high for the rows to show."""
         if level <= (shown := self._count / (self._count + 1)):
             return ""
-        return (
-            f"the rows are too few to show a level above {shown:.3g}, so {level:g} "
-            "assumes that misses follow a bell curve"
-        )
+        said = f"the rows are too few to show a level above {shown:.3g}"
+        return f"{said}, so {level:g} assumes that misses follow a bell curve"
 
     def _reach(self, predicted: Vector, level: float, time: Vector) -> tuple[Vector, Vector]:
         if self._series:

@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from typing import Any, Self
 
 import numpy as np
@@ -10,17 +11,17 @@ import numpy as np
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import several
 from polylearn._support.errors import FitWarning
-from polylearn._support.estimator import Estimator, copy_of, fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
 from polylearn._support.inputs import as_vector
+from polylearn.model import Regressor
 from polylearn.prepare import Prepared
-from polylearn.scores import r2
 from polylearn.study import formula
 from polylearn.study._columns.inputs import Category, Inputs
 from polylearn.study.candidates import Recipe
 from polylearn.study.fits import Fit, fit_together
 
 
-class Curves(Estimator):
+class Curves(Regressor):
     """A recipe as a model like any other. It takes rows as they come, matched by name.
 
     ``intercept_`` and ``coef_`` give it as a polynomial in your units, for rows inside the training
@@ -45,24 +46,13 @@ class Curves(Estimator):
     def adopt(self, fit: Fit, X: Matrix) -> Self:
         """Take on a fit to these rows."""
         self.recipe, self.fit_, self.inputs_ = fit.recipe, fit, fit.terms.inputs
+        self.degree, self.lam = self.recipe.shape.degree, self.recipe.lam
         self.n_features_in_, self._sample_ = len(self.inputs.columns), formula.sample_of(X)
         return self
 
     def predict(self, X: Data) -> Vector:
         """The prediction for each row."""
         return self.fit_.predict(self.inputs_.read(self.inputs_.open(X, logged_already=True)))
-
-    def score(self, X: Data, y: Data) -> float:
-        """The R² of the predictions for these rows."""
-        return r2(y, self.predict(X))
-
-    @property
-    def degree(self) -> int:
-        return self.recipe.shape.degree
-
-    @property
-    def lam(self) -> float:
-        return self.recipe.lam
 
     @property
     def intercept_(self) -> float:
@@ -72,11 +62,7 @@ class Curves(Estimator):
     def coef_(self) -> Vector:
         return self._formula().checked()[1:]
 
-    def coefficients(self) -> dict[str, float]:
-        """``coef_`` as a dictionary, keyed by ``term_names``."""
-        return dict(zip(self.term_names(), self.coef_.tolist(), strict=True))
-
-    def term_names(self) -> list[str]:
+    def term_names(self, names: None = None) -> list[str]:
         """A name for each entry of ``coef_``, such as ``log(area) town=North``."""
         return self._formula().names
 
@@ -113,10 +99,8 @@ def fit_candidate(candidate: Recipe | UserModel, inputs: Inputs, X: Matrix, y: V
     """The result predicts rows that are all numbers, as X is."""
     if isinstance(candidate, Recipe):
         return fit_together([candidate], inputs, X, y)[0]
-    model, table = (
-        prepared(candidate.model, inputs, candidate.table),
-        candidate.table(inputs.raw(X)),
-    )
+    model = prepared(candidate.model, inputs, candidate.table)
+    table = candidate.table(inputs.raw(X))
     return replace(candidate, model=fit_copy(model, table, y), inputs=inputs)
 
 
@@ -129,7 +113,8 @@ def as_user_models(model: Any, data: Data) -> list[UserModel]:
             name = " ".join(repr(each).split())
             name = type(each).__name__ if name.startswith("<") else name
         takes_frame = hasattr(each, "named_steps") and hasattr(data, "columns")
-        found.append(UserModel(str(name), each, _Frame(data) if takes_frame else dict))
+        table = partial(_as_frame, data[:0]) if takes_frame else dict
+        found.append(UserModel(str(name), each, table))
     if not found:
         raise ValueError("`model` is an empty dictionary. Name at least one model in it.")
     return found
@@ -145,16 +130,9 @@ def prepared(model: Any, inputs: Inputs, table: Any = dict) -> Any:
     return model if takes_raw else Prepared(model, categories=words)
 
 
-class _Frame:
-    """Makes frames of the user's own library, in which categories keep their types."""
-
-    def __init__(self, like: Data) -> None:
-        self.library = type(like)
-        types = like.dtypes.items() if hasattr(like, "iloc") else []
-        self.types = {name: kind for name, kind in types if kind == "category"}
-
-    def __call__(self, columns: dict[str, np.ndarray]) -> Data:
-        listed = {name: c.tolist() if c.dtype == object else c for name, c in columns.items()}
-        frame = self.library(listed)
-        types = {name: kind for name, kind in self.types.items() if name in columns}
-        return frame.astype(types) if types else frame
+def _as_frame(like: Data, columns: dict[str, np.ndarray]) -> Data:
+    """A frame of the user's own library, in which categories keep their types."""
+    listed = {name: c.tolist() if c.dtype == object else c for name, c in columns.items()}
+    kinds = like.dtypes.items() if hasattr(like, "iloc") else []
+    types = {name: kind for name, kind in kinds if kind == "category" and name in columns}
+    return type(like)(listed).astype(types) if types else type(like)(listed)

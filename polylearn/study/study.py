@@ -11,7 +11,7 @@ from polylearn._support import checks
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
 from polylearn._support.errors import one_warning, warn
 from polylearn._support.progress import progress
-from polylearn.datasets.table import find_column
+from polylearn._support.tables import find_column
 from polylearn.effects import effect
 from polylearn.study._columns import cautions, dataset
 from polylearn.study._columns.dataset import Dataset
@@ -141,10 +141,10 @@ class Study:
         # Read: which columns are inputs, and which rows belong together (lesson 11).
         # The request is your arguments, with each name matched to one of the table's columns.
         roles = {"features": features, "without": without, "categories": categories}
-        request = Request(data, y, target, groups=groups, time=time, **roles, **reading)
+        request = Request(data, y, target, {**roles, "groups": groups, "time": time}, reading)
         usable = dataset.read(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
-        is_series = usable.clock is not None  # the clock is the column that tells the time
+        is_series = bool(usable.clock)  # a clock is the columns that tell the time
         plan = Plan(usable.groups, checks.seed_number(seed), forward=is_series)
         usable = dataset.without_leaks(usable, plan.development, request.named)
         del request  # and with it the file's text, which may be large

@@ -11,7 +11,7 @@ import numpy as np
 from polylearn._support.arrays import Flags, Indices, Matrix, Vector
 from polylearn.study._columns.inputs import Inputs
 from polylearn.study._columns.numbers import Numbers
-from polylearn.study.candidates import Shape
+from polylearn.study.candidates import Recipe, Shape
 
 # A column with more categories than this, or than there is room for, is crowded: see fits.py.
 MOST_CATEGORIES, MOST_INDICATORS = 200, 600
@@ -38,15 +38,13 @@ Term = tuple[Factor, ...]
 
 
 class Terms:
-    """Every term that any of the ``shapes`` needs, each a product of factors.
+    """Every term that any of the ``recipes`` needs, each a product of factors.
 
     ``X`` holds numbers with NaN for a missing value, and each category as a whole number.
     """
 
-    def __init__(
-        self, inputs: Inputs, X: Matrix, y: Vector, shapes: Sequence[Shape], logs: str
-    ) -> None:
-        self.inputs, self.numbers = inputs, Numbers(inputs, X, logs)
+    def __init__(self, inputs: Inputs, X: Matrix, y: Vector, recipes: Sequence[Recipe]) -> None:
+        self.inputs, self.numbers = inputs, Numbers(inputs, X, recipes[0].log_inputs)
         self._share = min(1, ROOMY_ROWS / len(y))
         # Where each column of numbers is among the numbers.
         self.place = {j: i for i, j in enumerate(self.numbers.columns.tolist())}
@@ -64,7 +62,7 @@ class Terms:
         self.listed: list[Term] = [(Factor(j),) for j in self.place]
         self.listed += [(Factor(j, 0),) for j in self.numbers.columns[self.numbers.has_missing]]
         self.listed += [(each,) for j in sorted(self._categories) for each in self._categories[j]]
-        if any(shape.degree > 1 for shape in shapes):
+        if shapes := [recipe.shape for recipe in recipes if recipe.shape.degree > 1]:
             self.listed += filter(self._can_be_seen, self._higher_terms(X, y, shapes))
         self._degree = np.array([sum(f.power or 1 for f in term) for term in self.listed], int)
         self._is_product = np.array([len(term) > 1 for term in self.listed], bool)

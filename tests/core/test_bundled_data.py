@@ -50,7 +50,7 @@ def test_true_mse_is_the_mse_of_a_huge_sample():
     assert datasets.WIGGLY.true_mse(np.square) == pytest.approx(expected, rel=0.01)
 
 
-@pytest.mark.parametrize("name", [file.stem for file in datasets.bundled.FOLDER.glob("*.csv")])
+@pytest.mark.parametrize("name", [file.stem for file in datasets.FOLDER.glob("*.csv")])
 def test_columns_agree_with_pandas(name):
     expected = pd.read_csv(datasets.path(name))
     found = pd.DataFrame(datasets.columns(name)).replace("", np.nan)

@@ -242,7 +242,7 @@ MANY = np.arange(5001)
     [
         (lambda: fit({"a": [1, 0, 3]}, logs=["a"]), "'a' has the value 0"),
         (lambda: fit(X3, [1, -2, 3], log_target=True), "'y' has the value -2"),
-        (lambda: fit(X3, logs=["b"]), "`logs` names 'b'"),
+        (lambda: fit(X3, logs=["b"]), "no column named 'b'"),
         (lambda: fit({"a": list("xyz")}, logs=["a"]), "holds categories"),
         (lambda: fit({"a": [1, 2, 3], "b": [1]}), "all of one length"),
         (lambda: fit({"a": [None] * 3}), "empty in every training row"),
@@ -259,7 +259,7 @@ MANY = np.arange(5001)
         (lambda: fit(X3).predict({"a": ["big"]}), "'a' held numbers.*big"),
         (lambda: pl.Prepared(pl.Ridge()).predict(X3), "not been fitted"),
         (lambda: pl.Prepared(pl.Ridge).fit(X3, [1, 2, 3]), "is a class"),
-        (lambda: pl.effect(fit(X3), X3, "b"), "`column` names 'b'"),
+        (lambda: pl.effect(fit(X3), X3, "b"), "no column named 'b'"),
         (lambda: pl.importance(fit(X3), X3, [1, 2]), "3 rows but `y` has 2"),
         (lambda: pl.forward_folds([1, 1, 2], 2), "need 3 times"),
         (lambda: pl.forward_folds([1, None, 2, 3], 2), "missing value"),

@@ -1,5 +1,8 @@
 """Students keep the notebooks that they were given, and those must run on today's package."""
 
+import re
+from pkgutil import resolve_name
+
 import pytest
 
 from polylearn.explore import Explorer
@@ -34,3 +37,14 @@ def test_a_notebook_of_the_first_release_still_runs(released_lessons, number):
 @pytest.mark.parametrize("number", range(15))
 def test_a_notebook_of_the_second_release_still_runs(second_lessons, number):
     assert_it_runs(second_lessons, number)
+
+
+def test_every_name_in_the_second_releases_reference_is_where_it_was(tmp_path):
+    page = unpack_release(SECOND_RELEASE, tmp_path, "book") / "book" / "reference.md"
+    entries = re.findall(r"^\.\. (currentmodule|auto\w+):: ([\w.]+)", page.read_text("utf-8"), re.M)
+    assert len(entries) > 30
+    for kind, name in entries:
+        if kind == "currentmodule":
+            module = name
+        else:
+            assert resolve_name(name if name.startswith("polylearn") else f"{module}.{name}")

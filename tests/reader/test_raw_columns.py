@@ -7,7 +7,7 @@ import pytest
 
 import polylearn as pl
 from polylearn.datasets.reader import ReadError, list_sheets, read_columns
-from polylearn.study._columns.source import open_source
+from polylearn.study._columns.request import open_source
 
 HOUSES = b"""\
 Sales in spring

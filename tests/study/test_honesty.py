@@ -180,7 +180,7 @@ def test_new_rows_come_back_as_written_and_a_stray_word_costs_only_a_note(cars):
     [
         ({"distance": "500 miles"}, "was in km, and is in mile"),
         ({"discount": 0.3}, "a share or a percentage"),
-        ({"sold": "01/02/2024"}, "is the day first"),
+        ({"sold": "01/02/2024"}, "day or the month first"),
         ({"sold": 45301}, "held dates"),
     ],
 )

@@ -15,7 +15,7 @@ from sklearn.linear_model import Ridge
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
 import polylearn as pl
-from polylearn._numerics.overlaps import Overlaps
+from polylearn._numerics.ridge_shortcuts import Overlaps
 from polylearn.study import Study
 from polylearn.study._columns.inputs import Input, Inputs
 from polylearn.study._columns.numbers import SKEWED
@@ -99,7 +99,7 @@ def test_skipping_zeros_and_the_mirror_image_leaves_the_product_of_the_terms_who
     X[::7, 0] = np.nan
     X = X[np.argsort(X[:, 4])]  # so that a block of rows can lack a category
     inputs = Inputs([Input("x", "x")] * 4 + [Input("c", "c", ("a", "b"))] * 3)
-    terms = Terms(inputs, X, normal(rows), [Shape(3, 3, by_category=True)], "")
+    terms = Terms(inputs, X, normal(rows), [Recipe(Shape(3, 3, by_category=True))])
     Z = terms(X) - terms(X).mean(axis=0)
     overlaps = Overlaps(terms(X), terms.sparse(X))
     np.testing.assert_allclose(overlaps.matrix, Z.T @ Z, atol=1e-13 * rows)

@@ -168,7 +168,7 @@ def test_the_command_writes_a_report_and_predictions_beside_their_inputs(tmp_pat
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["--target", "town"], "not a column of numbers.*--target"),
+        (["--target", "town"], "not a column of numbers.*Choose another"),
         (["--target", "price", "--predict", "absent.csv"], "absent.csv"),
         (["--target", "price", "--predict", str(MONTHLY)], "no column named “area”"),
     ],

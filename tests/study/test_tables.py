@@ -6,9 +6,10 @@ import polars
 import pytest
 
 import polylearn as pl
-from polylearn._support.dates import date_forms, read_dates, written
+from polylearn._support.dates import date_forms, read_dates
 from polylearn.explore.capstone import logged
 from polylearn.study import Study
+from polylearn.study._columns.inputs import Date
 from tests.study.tables import LISTINGS, MONTHLY, as_file, houses, noisy, normal, said
 
 pytestmark = pytest.mark.filterwarnings("error")
@@ -272,7 +273,7 @@ SPELLINGS += ["%y-%b", "%y-%m-%d", "%a %b %d %H:%M:%S %Y", "%Y年%m月"]
 @pytest.mark.parametrize("spelling", SPELLINGS)
 def test_dates_are_read_in_any_common_spelling(spelling):
     cells = list(MONTHS.strftime(spelling))
-    assert list(map(written, read_dates(cells, date_forms(cells)[0]))) == list(
+    assert list(map(Date("day", "day").show, read_dates(cells, date_forms(cells)[0]))) == list(
         MONTHS.strftime("%F")
     )
 
@@ -343,7 +344,7 @@ def test_many_rows_to_a_year_are_shuffled_unless_the_time_is_named():
         (lambda _: Study(houses(), target="price", group="town"), "no argument `group`"),
         (lambda _: Study(LISTINGS, target="price", group="town"), "no argument `group`"),
         (lambda _: Study(normal(6, 5001), normal(6)), "limit is 5,000"),
-        (lambda _: logged(pl.datasets.concrete(), "fly_ash"), "Only positive"),
+        (lambda _: logged(pl.datasets.concrete(), "fly_ash"), "only a number above 0"),
         (lambda study: study.predict({"area": 1, "town": "North"}), "no column named “garden”"),
         (lambda study: study.predict([100, "North", True]), "For a single row"),
         (lambda study: study.model.predict(study.test.rows.X), "by name"),

@@ -10,7 +10,7 @@ A file passes through these modules in turn:
     parsing     the numbers in that text (``spelling`` knows how people write one)
     rows        which rows are data, and which are notes or summaries
     raw         all of that in one call, which gives every column
-    read        a table of numbers from those, passing over ``identifiers``
+    read        a table of numbers from those, less the columns whose ``names`` mark them as labels
 """
 
 from polylearn.datasets.reader.raw import Columns, list_columns, read_columns

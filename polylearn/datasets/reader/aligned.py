@@ -49,10 +49,8 @@ class Aligned:
             if 0 <= following.start - end < start - spans[last].end:
                 last += 1
             cells[last] = (cells[last] + " " + word[0].strip('"')).strip()
-        is_misplaced = len(words) == len(spans) and any(
-            " " in cell and not span.has_text for cell, span in zip(cells, spans, strict=True)
-        )
-        return words if is_misplaced else cells
+        joined = (" " in c and not span.has_text for c, span in zip(cells, spans, strict=True))
+        return words if len(words) == len(spans) and any(joined) else cells
 
 
 def _names_over(spans: list[_Span], line: str) -> list[str] | None:

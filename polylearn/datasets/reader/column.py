@@ -4,17 +4,17 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from numbers import Integral
 
 import numpy as np
 
 from polylearn._support.arrays import Flags, Indices, Vector
+from polylearn._support.tables import find_column
 from polylearn.datasets.reader.source import ReadError
-from polylearn.datasets.reader.spelling import NO_LABEL, STORED
-from polylearn.datasets.table import find_column
+from polylearn.datasets.reader.spelling import NO_LABEL, STORED, TRUTHS
 
 # Among numbers, this many words are slips. There may be more, if the numbers are far more varied.
 STRAY_SHARE, VALUES_TO_A_WORD = 0.1, 3
+MOST_LABELS = 100  # with more values than this, a column of amounts is no category
 
 
 @dataclass(eq=False)
@@ -128,6 +128,18 @@ class Column:
             )
         return self.trusted_numbers()
 
+    def values(self) -> np.ndarray:
+        """What the column holds: numbers, true and false, or text."""
+        # A few labels that repeat, such as 2WD, 4WD and FWD, are categories and no slip.
+        few = min(len(self.numbers) // 2, MOST_LABELS)
+        is_label = self.is_mixed() and len(set(self.labels)) <= few
+        if self.is_mostly_numbers() and not is_label:
+            return self.checked_numbers()
+        distinct = {label.casefold() for label in set(self.labels) - {None}}
+        if distinct <= TRUTHS.keys():
+            return np.array([TRUTHS[cell.casefold()] if cell else np.nan for cell in self.labels])
+        return np.array([label or "" for label in self.labels], dtype=object)
+
     def place(self, row: int) -> str:
         return f"row {row} (counting from 0)" if self.lines is None else f"line {self.lines[row]}"
 
@@ -158,18 +170,10 @@ class Source:
 
     def __getitem__(self, key: object) -> Column:
         """A column by its name, whatever the case, or by its position."""
-        count = len(self.columns)
-        if isinstance(key, Integral) and not isinstance(key, bool):
-            if not -count <= int(key) < count:
-                raise ValueError(
-                    f"There is no column at position {key}. Positions count from 0, so the last of "
-                    f"these {count} columns is {count - 1}. A name goes in quotes."
-                )
-            return self.columns[int(key)]
         try:
             return self.columns[find_column(key, self.names)]
         except ValueError as error:
-            if self.lines is None:
+            if self.lines is None or not isinstance(key, str):
                 raise
             advice, setting = "A position, counted from 0, works too.", None
             if not self.has_names:
@@ -179,9 +183,6 @@ class Source:
                 advice += " If the names look garbled, pass the encoding, as in encoding='cp1250'."
                 setting = "encoding"
             raise ReadError(str(error), advice, setting) from None
-
-    def place(self, row: int) -> str:
-        return self.columns[0].place(row)
 
 
 def shown_names(names: list[str]) -> list[str]:

@@ -6,10 +6,10 @@ from itertools import accumulate, compress, count, pairwise
 from random import Random
 from typing import NamedTuple
 
+from polylearn._support.tables import tidy
 from polylearn.datasets.reader.grid import COMMENT_MARKS, Row
 from polylearn.datasets.reader.source import ReadError
 from polylearn.datasets.reader.spelling import STORED, is_number, is_word, shape_of
-from polylearn.datasets.table import tidy
 
 # A big table is judged by this many rows, and this many columns at either side.
 ROWS_SAMPLED, OUTER_COLUMNS = 60, 30

@@ -15,11 +15,8 @@ from polylearn.datasets.reader.header import Header, find_header, side_notes
 from polylearn.datasets.reader.parsing import read_numbers
 from polylearn.datasets.reader.rows import filled_rows, find_data, find_totals
 from polylearn.datasets.reader.source import File, ReadError, read_bytes
-from polylearn.datasets.reader.spelling import TRUTHS
 from polylearn.datasets.reader.text import TextFile, decoded
 from polylearn.datasets.reader.workbook import Sheet, is_workbook, open_sheet
-
-MOST_LABELS = 100  # with more values than this, a column of amounts is no category
 
 
 class Columns(UserDict[str, Any]):
@@ -37,7 +34,7 @@ class Columns(UserDict[str, Any]):
         self.source, self.names, self.lines = source, source.names, np.asarray(source.lines)
         self.skipped, self.is_short = source.skipped, source.is_short
         self.units = {c.name: unit for c in source.columns for unit in c.units if unit}
-        self._read = Column.read_cells if as_text else _values
+        self._read = Column.read_cells if as_text else Column.values
         # Each is read when it is first asked for.
         self.data = {column.name: column for column in source.columns if not column.is_blank}
 
@@ -72,19 +69,6 @@ class Columns(UserDict[str, Any]):
     def labels(self, name: str | int) -> np.ndarray:
         """Any column as text, with None for a missing value."""
         return self.source[name].labels.copy()
-
-
-def _values(column: Column) -> np.ndarray:
-    """A column as what it holds: numbers, true and false, or text."""
-    # A few labels that repeat, such as 2WD, 4WD and FWD, are categories and no slip.
-    few = min(len(column.numbers) // 2, MOST_LABELS)
-    is_label = column.is_mixed() and len(set(column.labels)) <= few
-    if column.is_mostly_numbers() and not is_label:
-        return column.checked_numbers()
-    distinct = {label.casefold() for label in set(column.labels) - {None}}
-    if distinct <= TRUTHS.keys():
-        return np.array([TRUTHS[cell.casefold()] if cell else np.nan for cell in column.labels])
-    return np.array([label or "" for label in column.labels], dtype=object)
 
 
 def read_columns(

@@ -10,7 +10,7 @@ from polylearn._support.arrays import Flags
 from polylearn._support.checks import several
 from polylearn._support.printing import counted, listed, on_lines, with_reasons
 from polylearn.datasets.reader.column import Column, Source
-from polylearn.datasets.reader.identifiers import DATE, names_an_identifier, why_a_label, words
+from polylearn.datasets.reader.names import DATE, is_an_identifier, why_a_label, words
 from polylearn.datasets.reader.raw import read_columns
 from polylearn.datasets.reader.source import File, ReadError
 from polylearn.datasets.table import Table
@@ -49,8 +49,8 @@ def read_table(
     source = read_columns(path, target, as_text=False, **reading).source
     if len(source.columns) == 1 or not any(column.has_number.any() for column in source.columns):
         raise ReadError(
-            f"The file has only one column, or no rows of numbers: {source.place(0)} reads "
-            f"{[column.read_cells()[0] for column in source.columns[:12]]}.",
+            f"The file has only one column, or no rows of numbers: {source.columns[0].place(0)} "
+            f"reads {[column.read_cells()[0] for column in source.columns[:12]]}.",
             "If the line was cut in the wrong places, pass separator=';' or whichever it uses.",
             "separator",
         )
@@ -65,12 +65,7 @@ def read_table(
         inputs, left_out = _named_features(source, roles, features), {}
     left_out |= source.left_out
     if not inputs:
-        why = with_reasons(left_out) or "there is no other"
-        raise ReadError(
-            f"No column is left to predict {goal.name!r} from: {why}.",
-            "Name one in features, or give the file to polylearn.Study, which can use text.",
-            "features",
-        )
+        raise nothing_left(goal.name, left_out, " Study can also use text, dates and labels.")
 
     complete = goal.has_number & np.logical_not(source.is_short)
     for column in inputs:
@@ -96,6 +91,13 @@ def read_table(
     if not quiet:
         _report(table, source.skipped)
     return table
+
+
+def nothing_left(target: str, left_out: Mapping[str, str], more: str = "") -> ValueError:
+    if not left_out:
+        return ValueError(f"There is no column but {target!r} to predict it from.")
+    problem = f"No column is left to predict {target!r} from: {with_reasons(left_out)}."
+    return ReadError(problem, f"To use one all the same, name it in `features`.{more}", "features")
 
 
 def _named_features(source: Source, roles: Mapping[Column, str], keys: object) -> list[Column]:
@@ -132,7 +134,7 @@ def _why_not(column: Column, source: Source, rows: Flags) -> str | None:
         return "empty"
     if source.has_names and not column.has_name:
         return "row labels" if column is source.columns[0] else "no name"
-    if names_an_identifier(column.name):  # even if it repeats, as a shop's does, it is no amount
+    if is_an_identifier(column.name):  # even if it repeats, as a shop's does, it is no amount
         return "row labels"
     if not column.is_mostly_numbers(rows):
         return "not numbers"

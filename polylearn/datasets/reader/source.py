@@ -3,9 +3,10 @@
 import io
 import os
 import sys
-from collections.abc import Sequence
 from pathlib import Path
 from typing import BinaryIO, TypeAlias
+
+from polylearn._support.arrays import Data
 
 File: TypeAlias = str | os.PathLike[str] | BinaryIO | bytes | bytearray | memoryview
 
@@ -22,11 +23,7 @@ class ReadError(ValueError):
     """
 
     def __init__(
-        self,
-        problem: str,
-        advice: str = "",
-        setting: str | None = None,
-        choices: Sequence[object] = (),
+        self, problem: str, advice: str = "", setting: str | None = None, choices: Data = ()
     ) -> None:
         super().__init__(f"{problem} {advice}".strip())
         self.problem, self.setting, self.choices = problem, setting, list(choices)

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from polylearn._support.arrays import Vector
-from polylearn.datasets.table import find_column
+from polylearn._support.tables import find_column
 from polylearn.explore._engine.controls import Slider
 from polylearn.explore._engine.marks import Curve, Label, Mark, Points, Rectangles, Segments
 from polylearn.explore._engine.panel import Panel

@@ -7,8 +7,8 @@ form        a study from a form's fields, and predictions as a file
 upload      all of it behind an upload button
 """
 
+from polylearn.datasets.table import logged
 from polylearn.explore.capstone.explorers import model_choice, residual_checks
-from polylearn.explore.capstone.logs import logged
 from polylearn.explore.capstone.report import ModelReport
 from polylearn.explore.capstone.upload import Upload
 from polylearn.study import Study

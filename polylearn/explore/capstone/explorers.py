@@ -8,6 +8,7 @@ from typing import cast
 import numpy as np
 
 from polylearn._support.arrays import Indices, Vector
+from polylearn._support.printing import clipped
 from polylearn.explore._engine.controls import Choice, Control, Slider
 from polylearn.explore._engine.explorer import Explorer
 from polylearn.explore._engine.frame import Frame
@@ -20,7 +21,6 @@ from polylearn.explore.styles import FIT, GUIDE, ORANGE, VALIDATION, Style
 from polylearn.holdout import Rows
 from polylearn.study import Study
 from polylearn.study._columns.inputs import Input
-from polylearn.study._columns.wording import clipped
 from polylearn.study.candidates import MEAN, Recipe, Shape
 from polylearn.study.choice import CurveChoice
 from polylearn.study.report.patterns import PREDICTION, Pattern, input_patterns, lone_miss
@@ -97,7 +97,7 @@ def model_choice(study: Study) -> Explorer:
                 f"These folds divide groups, and would choose {search.best.shape.name}. With whole "
                 f"groups held out, this shape's MSE is {number(errors[BY_GROUP][place], 3)}."
             )
-        strip = Rectangles(-1, search.mse.min(), len(shapes), search.tie_limit, AS_GOOD)
+        strip = Rectangles(-1, search.mse.min(), len(shapes), _tie_limit(search), AS_GOOD)
         curve = error_marks(places, errors[way], VALIDATION.but(label="cross-validated error"))
         numbers = {"shape:": shape.name, "MSE": number(error, 3)}
         numbers |= {"log of": recipe.logs} if recipe.logs else {}
@@ -123,6 +123,10 @@ def _shape_panel(places: list[int], curves: list[Vector]) -> Panel:
     return error_panel(places, {}, alt, xlabel=xlabel, ylim=error_limits([*curves, [mean]]))
 
 
+def _tie_limit(search: CurveChoice) -> float:
+    return float(search.mse.min() + search.standard_error[search.mse.argmin()])
+
+
 def _verdict(search: CurveChoice, shape: Shape) -> str:
     mse = search.mse_of(search.best_of(shape))
     if shape == search.best.shape:
@@ -130,7 +134,7 @@ def _verdict(search: CurveChoice, shape: Shape) -> str:
         return f"The choice: no other shape has a {rivals} cross-validated error."
     if mse < search.mse_of(search.best):
         return "Lower than the choice, but on so few rows that could be luck."
-    place = "Within one standard error of" if mse <= search.tie_limit else "Well above"
+    place = "Within one standard error of" if mse <= _tie_limit(search) else "Well above"
     return f"{place} the lowest error."
 
 

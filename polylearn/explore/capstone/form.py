@@ -9,11 +9,11 @@ import numpy as np
 from polylearn._saving.spreadsheets import csv_bytes, inert
 from polylearn._support.arrays import Data
 from polylearn.datasets.reader import ReadError, list_sheets
-from polylearn.datasets.reader.identifiers import words
+from polylearn.datasets.reader.names import words
 from polylearn.datasets.reader.spelling import is_number
+from polylearn.study._columns.request import open_source
 from polylearn.study._columns.screening import screen
 from polylearn.study._columns.series import is_about_time
-from polylearn.study._columns.source import open_source
 from polylearn.study.study import Study, method_of
 
 ADDED = ("predicted", "low", "high", "note")
@@ -24,7 +24,6 @@ ADVICE = {
     "decimal": "Pick it under Decimal mark.",
     "missing": "If that means no value, add it under Missing codes.",
     "features": "Pick the columns to use under Inputs.",
-    "target": "Pick another under Target.",
     "groups": "Clear either Groups or Time.",
     "time": "Pick another under Time.",
     "totals": "Take any rows of totals out of the file.",
@@ -52,7 +51,7 @@ def describe(
                 break
         else:
             raise ValueError("No column holds numbers, so there is nothing to predict.")
-    inputs, _ = screen(source, source.columns, (), (), guess_codes=False)
+    inputs, _ = screen(source, source.columns, [], [], guess=False)
     amounts = [e.name for e in inputs if e.name in targets and not (e.levels or is_about_time(e))]
     varied = [name for name in amounts if len(set(source[name].present)) > 2]
     unlogged = [name for name in varied if not {"log", "ln"} & set(words(name))]

@@ -11,6 +11,7 @@ from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from polylearn._saving.files import write_whole
 from polylearn._support.arrays import Vector
+from polylearn._support.printing import clipped, figure
 from polylearn.explore._engine.marks import Curve, Points
 from polylearn.explore._engine.panel import Panel, Picture
 from polylearn.explore._pictures.fits import padded, points_of
@@ -19,7 +20,6 @@ from polylearn.explore.styles import FIT, GREY, GUIDE, TEST, TRAINING, Style
 from polylearn.holdout import Rows
 from polylearn.study import Study
 from polylearn.study._columns.inputs import Date, Input
-from polylearn.study._columns.wording import clipped, figure
 from polylearn.study.report import MATTERS, RESIDUALS, RESULT, Headline, Report
 from polylearn.study.study import Method, method_of
 from polylearn.web import ROOT_CLASSES, asset
@@ -42,7 +42,7 @@ class ModelReport(Report):
         super().__init__(study)
         method = method_of(study)
         if clock := method.data.clock:
-            self.sections[RESULT].append(Picture(_series(method, clock.inputs[0])))
+            self.sections[RESULT].append(Picture(_series(method, clock[0])))
         if main := list(self._effects.items())[:MOST_EFFECTS]:
             self.sections[MATTERS].append(Picture(*(_effect(method, j, *e) for j, e in main)))
         predicted = Input(axis_name(method, method.data.target, "predicted "), "")

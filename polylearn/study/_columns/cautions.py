@@ -6,10 +6,10 @@ import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
 from polylearn._support.dates import DAY_FIRST, date_forms
+from polylearn._support.printing import quoted
+from polylearn.datasets.reader.column import Column, Source
 from polylearn.study._columns.dataset import Dataset
 from polylearn.study._columns.inputs import MISSING, Date, Input
-from polylearn.study._columns.source import Column, Source
-from polylearn.study._columns.wording import quoted
 
 MOST_SHOWN = 3
 FAR = 0.25  # of the targets' range, beyond either end of it
@@ -33,21 +33,16 @@ def _notes(each: Input, column: Column, seen: Vector, new: Vector) -> Iterator[t
     if each.levels:
         for row in np.flatnonzero(~np.isin(new, seen)).tolist():
             label = each.show(new[row]) if new[row] >= 0 else column.labels[row]
-            yield (
-                row,
-                "no value" if label in (None, MISSING) else f"{quoted([label])} was never seen",
-            )
+            is_missing = label in (None, MISSING)
+            yield row, "no value" if is_missing else f"{quoted([label])} was never seen"
         return
     for row in np.flatnonzero(np.isnan(new)).tolist():
         if column.words[row]:
             yield row, f"{quoted([column.labels[row]])} could not be read, so it counts as missing"
         elif not np.isnan(seen).any():
             yield row, "no value or a code for none, so the median was used"
-    if (
-        isinstance(each, Date)
-        and len(forms := date_forms(column.labels)) > 1
-        and each.form in forms
-    ):
+    forms = date_forms(column.labels) if isinstance(each, Date) else []
+    if isinstance(each, Date) and len(forms) > 1 and each.form in forms:
         first = "day" if each.form in DAY_FIRST else "month"
         yield from ((row, f"read with the {first} first, as before") for row in range(len(new)))
     low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)

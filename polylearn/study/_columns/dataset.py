@@ -8,15 +8,16 @@ import numpy as np
 from polylearn._support.arrays import Indices, Matrix, Vector
 from polylearn._support.inputs import as_labels
 from polylearn._support.printing import counted, fact_sheet, listed, with_reasons
-from polylearn.datasets.reader import ReadError
+from polylearn.datasets.reader import names
+from polylearn.datasets.reader.column import Column
+from polylearn.datasets.reader.read import nothing_left
 from polylearn.datasets.table import Table
-from polylearn.study._columns import leaks, names
+from polylearn.study._columns import leaks
 from polylearn.study._columns.inputs import MISSING, Inputs, category_key
 from polylearn.study._columns.repeats import FEWEST_GROUPS, MOSTLY, repeats
 from polylearn.study._columns.request import Request
 from polylearn.study._columns.screening import FEWEST_SOURCES, Remarks, missing_codes, screen
-from polylearn.study._columns.series import Clock, find_clock
-from polylearn.study._columns.source import Column, Source
+from polylearn.study._columns.series import Clock, find_clock, read_clock
 
 MOST_CATEGORIES = 12
 SWEEP = np.linspace(0.025, 0.975, 25)  # quantiles: at the very ends, a model has little to go on
@@ -35,7 +36,7 @@ class Dataset:
     lines: Indices | None  # of each row, in its file
     remarks: Remarks
     time: Vector  # of each row, in a series
-    clock: Clock | None = None
+    clock: Clock = field(default_factory=list)
     groups: Indices = field(default_factory=lambda: np.arange(0))
     groups_given: bool = False
 
@@ -46,14 +47,13 @@ class Dataset:
 
     def time_of(self, X: Matrix) -> Vector:
         """The time of new rows, if their inputs tell it."""
-        if not (self.clock and set(self.clock.inputs) <= set(self.inputs.each)):
+        if not (self.clock and set(self.clock) <= set(self.inputs.each)):
             return np.full(len(X), np.nan)
-        return self.clock.read(self.inputs.each, X)
+        return read_clock(self.clock, self.inputs.each, X)
 
     def overreach(self, X: Matrix) -> Vector:
         """For new rows, the most that any input but the time lies outside its range, in ranges."""
-        timing = self.clock.inputs if self.clock else []
-        numbers = [not each.levels and each not in timing for each in self.inputs.each]
+        numbers = [not each.levels and each not in self.clock for each in self.inputs.each]
         seen, new = self.X[:, numbers], X[:, numbers]
         low, high = np.fmin.reduce(seen), np.fmax.reduce(seen)
         beyond = np.maximum(low - new, new - high) / np.where(high > low, high - low, np.inf)
@@ -107,9 +107,9 @@ def _as_numbers(request: Request, name: str) -> Dataset:
     source, goal, guess = request.source, request.goal, request.guess_codes
     each, remarks = screen(source, request.offered, request.categories, request.named, guess)
     if not each:
-        raise _nothing_to_predict_from(goal.name, remarks.left_out)
+        raise nothing_left(goal.name, remarks.left_out)
     remarks.left_out |= dict.fromkeys(request.unwanted, "as you asked")
-    y = _target_values(goal, source)
+    y = goal.checked_numbers() if goal.values().dtype == object else goal.values().astype(float)
     layouts = [source.names, [other for other in source.names if other != goal.name]]
     codes = () if request.missing is False else request.missing
     inputs = Inputs(each, [] if request.is_exact else layouts, source.has_names, codes)
@@ -134,12 +134,12 @@ def _with_time(data: Dataset, request: Request) -> Dataset:
     inputs = data.inputs.each + extra
     X = np.column_stack([data.X, *(each.read(source[each.column]) for each in extra)])
     clock = find_clock(inputs, X[~np.isnan(data.y)], request.time)
-    return replace(data, clock=clock, time=clock.read(inputs, X)) if clock else data
+    return replace(data, clock=clock, time=read_clock(clock, inputs, X)) if clock else data
 
 
 def _usable_rows(data: Dataset, request: Request) -> Dataset:
     """The rows that can be used, in the groups that their dates or the user's labels make."""
-    source, groups = request.source, request.groups
+    source, groups, each_row = request.source, request.groups, np.arange(len(data.y))
     unusable = {"with no target": np.isnan(data.y), "cut short": source.is_short}
     if data.clock:
         groups, unusable["with no date"] = data.time, np.isnan(data.time)
@@ -147,11 +147,9 @@ def _usable_rows(data: Dataset, request: Request) -> Dataset:
         groups = np.array([category_key(label) for label in groups.labels])
         unusable["with no group"] = groups == MISSING
     else:
-        groups = (
-            np.arange(len(source)) if groups is None else as_labels(groups, len(source), "groups")
-        )
+        groups = each_row if groups is None else as_labels(groups, len(source), "groups")
     usable, dropped = np.ones(len(source), bool), dict(data.remarks.dropped)
-    places = np.arange(len(source)) if data.lines is None else data.lines
+    places = each_row if data.lines is None else data.lines
     for why, rows in unusable.items():
         if (usable & rows).any():
             dropped[why] = places[usable & rows].tolist()
@@ -176,7 +174,7 @@ def _with_repeats_together(data: Dataset, categories: list[str]) -> Dataset:
     specimens = [
         name
         for name, x in labels.items()
-        if names.names_a_specimen(name) and name not in categories and x.max() + 1 >= FEWEST_SOURCES
+        if names.is_a_specimen(name) and name not in categories and x.max() + 1 >= FEWEST_SOURCES
     ]
     specimen = min(specimens, key=lambda name: labels[name].max(), default="")
     groups = labels[specimen] if specimen else repeats(data.X, data.y, data.inputs.is_category)
@@ -189,7 +187,7 @@ def _with_repeats_together(data: Dataset, categories: list[str]) -> Dataset:
 
 def without_leaks(data: Dataset, rows: Indices, named: list[str]) -> Dataset:
     """Drop each exact restatement of the target, and name the suspects, judging by these rows."""
-    timing = [each.column for each in data.clock.inputs] if data.clock else []
+    timing = [each.column for each in data.clock]
     copies = {
         each.column: "restates the target"
         for each, x in zip(data.inputs.each, data.X[rows].T, strict=True)
@@ -197,7 +195,7 @@ def without_leaks(data: Dataset, rows: Indices, named: list[str]) -> Dataset:
     }
     data, left_out = data.without(copies), data.remarks.left_out | copies
     if not data.inputs.each:
-        raise _nothing_to_predict_from(data.target, left_out)
+        raise nothing_left(data.target, left_out)
     others = data.without(timing)
     suspects = leaks.suspects(others.inputs.each, others.X[rows], data.y[rows], data.target)
     suspects |= {c: why for c, why in data.remarks.suspects.items() if c in others.inputs.columns}
@@ -206,28 +204,11 @@ def without_leaks(data: Dataset, rows: Indices, named: list[str]) -> Dataset:
     return replace(data, remarks=remarks)
 
 
-def _target_values(goal: Column, source: Source) -> Vector:
-    if goal.strays and {word.casefold() for word in goal.strays} <= {"true", "false"}:
-        truths = [label.casefold() == "true" if label else np.nan for label in goal.labels]
-        return np.array(truths, float)
-    if goal.strays:
-        found = f"{goal.strays[0][:60]!r} on {source.place(int(goal.words.argmax()))}"
-        if not goal.is_numeric:
-            problem = f"{goal.name!r} is not a column of numbers: it has {found}."
-            raise ReadError(problem, "Choose another target.", "target")
-        problem = f"{goal.name!r} has {found}, which is not a number like the rest."
-        advice = f"Mend it, or pass missing={goal.strays[:3]} to drop such rows."
-        raise ReadError(problem, advice, "missing", goal.strays)
-    return goal.trusted_numbers()
-
-
 def _refuse_the_hopeless(data: Dataset) -> None:
     too_few = f"It takes at least {FEWEST_GROUPS} to choose a model and test it."
     if len(data.y) < FEWEST_GROUPS:
-        besides = "".join(
-            f", and {len(rows):,} {why}" for why, rows in data.remarks.dropped.items()
-        )
-        raise ValueError(f"The table has {counted(len(data.y), 'row')}{besides}. {too_few}")
+        rest = [f", and {len(rows):,} {why}" for why, rows in data.remarks.dropped.items()]
+        raise ValueError(f"The table has {counted(len(data.y), 'row')}{''.join(rest)}. {too_few}")
     if (count := int(data.groups.max()) + 1) < FEWEST_GROUPS:
         noun = "date" if data.clock else "group"
         advice = f"If new rows will come from these same {noun}s, name none."
@@ -236,10 +217,3 @@ def _refuse_the_hopeless(data: Dataset) -> None:
         raise ValueError(f"{data.target!r} is the same in every row: there is nothing to predict.")
     if not np.ptp(np.nan_to_num(data.X), axis=0).any():
         raise ValueError("Every input is the same in every row. Choose one that varies.")
-
-
-def _nothing_to_predict_from(target: str, left_out: dict[str, str]) -> ValueError:
-    if not left_out:
-        return ValueError(f"There is no column but {target!r} to predict it from.")
-    problem = f"No column is left to predict {target!r} from: {with_reasons(left_out)}."
-    return ReadError(problem, "To use one all the same, name it in `features`.", "features")

@@ -11,21 +11,25 @@ from unicodedata import normalize
 import numpy as np
 
 from polylearn._support.arrays import Data, Flags, Matrix, Vector
-from polylearn._support.dates import date_forms, read_dates, written
+from polylearn._support.dates import date_forms, days_or_words, read_dates
+from polylearn._support.printing import placed, quoted
+from polylearn._support.reading import log_of
+from polylearn._support.tables import tidy
 from polylearn.datasets.reader import ReadError
+from polylearn.datasets.reader.column import Column, Source
 from polylearn.datasets.reader.spelling import is_number, read_amount
 from polylearn.study._columns.codes import is_long_code
-from polylearn.study._columns.source import Column, Source, open_source
-from polylearn.study._columns.wording import placed, quoted
+from polylearn.study._columns.request import open_source
 
 MISSING, UNSEEN = "(missing)", -1
 SAME_UNITS = "Write it as the study's own table does."
 # For each cycle: its labels, and how many days it takes to come round.
 CYCLES = {
-    "month": (tuple(calendar.month_abbr[1:]), 365),
-    "weekday": (tuple(calendar.day_abbr), 7),
-    "hour": (tuple(map(str, range(24))), 1),
+    "month": ((*calendar.month_abbr[1:], MISSING), 365),
+    "weekday": ((*calendar.day_abbr, MISSING), 7),
+    "hour": ((*map(str, range(24)), MISSING), 1),
 }
+ROUNDS_OF_A_CYCLE = 1.5
 _DECIMAL_ZEROS = re.compile(r"(?<=\d)\.0+$")
 _GENOTYPE = re.compile(r"(([a-z])\2)+", re.IGNORECASE)
 
@@ -74,12 +78,8 @@ class LoggedByHand(Input):
 
     def read(self, column: Column) -> Vector:
         values = super().read(column)
-        if column.name.casefold() == self.name.casefold():
-            return values
-        if (values <= 0).any():
-            lowest = np.nanmin(values)
-            raise ValueError(f"The study uses {self.name}, but {column.name!r} has {lowest:g}.")
-        return np.log(values)
+        is_logged = column.name.casefold() == self.name.casefold()
+        return values if is_logged else log_of(values, column.name)
 
 
 @dataclass(frozen=True, eq=False)
@@ -126,20 +126,12 @@ class Date(Input):
     form: str = ""
 
     def read(self, column: Column) -> Vector:
-        labels = [label and _DECIMAL_ZEROS.sub("", label) for label in column.labels]
-        days, is_written = read_dates(labels, self.form), column.labels.astype(bool)
-        if not np.isnan(days[is_written]).any():
-            return days
-        # New rows may spell their dates in another way, or each in its own.
-        if not (forms := date_forms(labels)) and column.is_numeric:
+        labels = np.array([_DECIMAL_ZEROS.sub("", label or "") for label in column.labels], object)
+        days = days_or_words(labels, column.name, self.form)[0]
+        if column.is_numeric and np.isnan(days).all():
             said = f"{column.name!r} held dates, and has numbers such as {column.present[0]:g}."
             raise ReadError(f"{said} Write its dates as 2025-01-31.")
-        if forms and self.form not in forms:
-            if len(forms) > 1:
-                said = f"{column.name!r} has {max(filter(None, labels))!r}: is the day first?"
-                raise ReadError(f"{said} Write its dates as 2025-01-31.")
-            days = read_dates(labels, forms[0])
-        for row in np.flatnonzero(np.isnan(days) & is_written):
+        for row in np.flatnonzero(np.isnan(days) & (labels != "")):  # spelled unlike the rest
             if len(forms := date_forms([labels[row]])) == 1:
                 days[row] = read_dates([labels[row]], forms[0])[0]
         return days
@@ -148,7 +140,8 @@ class Date(Input):
         return np.round(values * 86_400).astype("M8[s]").astype("M8[ms]")  # as frames take
 
     def show(self, value: float, spread: float = 0) -> str:
-        return written(np.floor(value) if spread > 30 else value)  # across months, hours are noise
+        days = np.floor(value) if spread > 30 else value  # across months, hours are noise
+        return str(np.datetime64(round(days * 1440), "m")).replace("T", " ").removesuffix(" 00:00")
 
 
 @dataclass(frozen=True, eq=False, kw_only=True)
@@ -157,6 +150,7 @@ class Cycle(Input):
 
     of: Input
     cycle: str
+    is_time: bool = True
 
     def read(self, column: Column) -> Vector:
         return self.place(self.of.read(column))
@@ -173,6 +167,25 @@ class Cycle(Input):
         return np.where(np.isnan(times), count, steps % count).astype(float)
 
 
+def cycles_of(time: Input, values: Vector) -> list[Cycle]:
+    """The cycles that a date, or a year with fractions, goes round more than once in these rows."""
+    cycles = {
+        kind: Cycle(f"{kind} of {time.name}", time.column, levels, of=time, cycle=kind)
+        for kind, (levels, _) in CYCLES.items()
+    }
+    if not isinstance(time, Date):
+        has_months = time.is_time and (values % 1).any() and np.ptp(values) > ROUNDS_OF_A_CYCLE
+        return [cycles["month"]] if has_months else []
+    days = np.unique(values[~np.isnan(values)])
+    step = np.median(np.diff(days)) if len(days) > 1 else np.inf
+    return [
+        cycles[kind]
+        for kind, (_, length) in CYCLES.items()
+        if ROUNDS_OF_A_CYCLE * step < length < np.ptp(days) / ROUNDS_OF_A_CYCLE
+        and np.ptp(cycles[kind].place(days))
+    ]
+
+
 @dataclass(frozen=True, eq=False)
 class Inputs:
     """A study's inputs, and how to find them in new rows."""
@@ -185,10 +198,6 @@ class Inputs:
     @cached_property
     def is_category(self) -> Flags:
         return np.array([bool(each.levels) for each in self.each])
-
-    @cached_property
-    def is_time(self) -> Flags:
-        return np.array([each.is_time for each in self.each])
 
     @property
     def columns(self) -> list[str]:
@@ -238,10 +247,6 @@ class Inputs:
         return source[each.name if is_logged else each.column]
 
     def _absent(self, source: Source) -> list[str]:
-        absent: dict[str, None] = {}
-        for each in self.each:
-            try:
-                self.column(source, each)
-            except ValueError:
-                absent[each.column] = None
-        return list(absent)
+        known = {tidy(name).casefold() for name in source.names}
+        wanted = {e.column: None for e in self.each if e.name not in source.names}
+        return [name for name in wanted if tidy(name).casefold() not in known]

@@ -3,7 +3,7 @@
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
-from polylearn.study._columns import names
+from polylearn.datasets.reader import names
 from polylearn.study._columns.inputs import Input
 from polylearn.study._columns.repeats import ranked, share_left_within
 

@@ -28,8 +28,7 @@ class Log:
     def __call__(self, values: Matrix) -> Matrix:
         """A value that has no log counts as half the lowest."""
         shifted = values + self.shift
-        logs: Matrix = np.log(np.where(shifted > 0, shifted, (self.lowest + self.shift) / 2))
-        return logs
+        return np.log(np.where(shifted > 0, shifted, (self.lowest + self.shift) / 2), dtype=float)
 
     def undo(self, logs: Matrix, headroom: float | None) -> Matrix:
         """Back to the values. Past this many times the highest, they go on straight."""
@@ -52,7 +51,8 @@ class Numbers:
 
         filled = np.where(np.isnan(ordered), self.median, ordered)
         # The log of two values is the same two values in other units, and a date has no zero.
-        self.logged = (self.distinct > 2) & ~inputs.is_time[self.columns] & bool(logs)
+        is_time = np.array([inputs.each[j].is_time for j in self.columns], bool)
+        self.logged = (self.distinct > 2) & ~is_time & bool(logs)
         self.logged[self.logged] = _suits_a_log(filled[:, self.logged], logs)
         self.log = Log(filled[:, self.logged])
         filled[:, self.logged] = self.log(filled[:, self.logged])
@@ -67,8 +67,7 @@ class Numbers:
         self.ends = np.array([np.where(tame, z, low).min(0), np.where(tame, z, high).max(0)])
 
     def __call__(self, X: Matrix) -> Matrix:
-        z: Matrix = (self.unscaled(X) - self.mean) / self.spread
-        return z
+        return np.asarray((self.unscaled(X) - self.mean) / self.spread)
 
     def unscaled(self, X: Matrix) -> Matrix:
         given = X[:, self.columns]

@@ -2,27 +2,17 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import numpy as np
 
 from polylearn._support.dates import DAY_FIRST, MONTH_FIRST, date_forms
-from polylearn._support.printing import counted
-from polylearn.datasets.reader.identifiers import names_a_code, names_a_source, why_a_label
-from polylearn.study._columns import names
+from polylearn._support.printing import counted, exactly, quoted
+from polylearn.datasets.reader import names
+from polylearn.datasets.reader.column import Column, Source
 from polylearn.study._columns.codes import find_outliers
-from polylearn.study._columns.inputs import (
-    CYCLES,
-    MISSING,
-    Category,
-    Cycle,
-    Date,
-    Input,
-    LoggedByHand,
-)
-from polylearn.study._columns.source import Column, Source
-from polylearn.study._columns.wording import exactly, quoted
+from polylearn.study._columns.inputs import Category, Date, Input, LoggedByHand, cycles_of
 
 _MONTH_AND_YEAR = re.compile(r"\d\d?\.\d{4}|\d{4}\.\d\d")
 FEWEST_TO_COUNT_ROWS = 30  # a shorter run of 1, 2, 3 is as likely to be a measurement
@@ -31,7 +21,6 @@ FEW_LABELS, MANY_LABELS, MOSTLY_UNIQUE, ALL_BUT_UNIQUE = 4, 20, 0.5, 0.9
 # A panel follows this many firms or chicks, each through much of the time.
 FEWEST_SOURCES, FEWEST_VISITS, OF_THE_TIMES = 8, 3, 0.4
 BELIEVABLE = 10  # ranges beyond the values seen
-ROUNDS_OF_A_CYCLE = 1.5
 IF_A_SERIES = "If these rows are a time series, shuffling them makes the score too good"
 
 
@@ -72,11 +61,7 @@ class Remarks:
 
 
 def screen(
-    source: Source,
-    columns: Sequence[Column],
-    categories: Collection[str],
-    named: Collection[str],
-    guess_codes: bool,
+    source: Source, columns: list[Column], categories: list[str], named: list[str], guess: bool
 ) -> tuple[list[Input], Remarks]:
     """The inputs among these columns. Those ``named`` are inputs, whatever they look like."""
     inputs: list[Input] = []
@@ -104,8 +89,8 @@ def screen(
                     f"{IF_A_SERIES}: write it as 2024-03-01."
                 )
         else:
-            is_source = _is_a_source(column, times)
-            is_label = (is_source or names_a_code(name)) and not (column.present % 1).any()
+            is_source = _shares_a_source(column, times)
+            is_label = (is_source or names.is_a_code(name)) and not (column.present % 1).any()
             is_text = column.is_category or not column.is_numeric
             if name in categories or is_text or (is_label and not is_named):
                 inputs.append(Category.of(column))
@@ -114,7 +99,7 @@ def screen(
             if name in source.logs:
                 inputs.append(LoggedByHand(name, source.logs[name]))
                 continue
-            inputs += _number_inputs(column, guess_codes, remarks)
+            inputs += _number_inputs(column, guess, remarks)
             counts_rows = len(source) >= FEWEST_TO_COUNT_ROWS and all(np.diff(column.numbers) == 1)
             if why in ("row numbers", "an identifier") or (counts_rows and len(columns) > 1):
                 remarks.suspects[name] = f"looks like {why or 'row numbers'}"
@@ -151,7 +136,7 @@ def _why_not(column: Column, source: Source, is_alone: bool) -> str | None:
         if np.ptp(column.present) == 0 and len(column.present) == len(source):
             return "the same in every row"
         is_first = column is source.columns[0] and source.has_names
-        return why_a_label(column.name, column.present, is_first, is_alone)
+        return names.why_a_label(column.name, column.present, is_first, is_alone)
     counts = Counter(column.labels.tolist())
     if len(counts) == 1:
         return "empty" if None in counts else "the same in every row"
@@ -163,18 +148,18 @@ def _why_not(column: Column, source: Source, is_alone: bool) -> str | None:
     return None
 
 
-def _is_a_source(column: Column, times: list[Column]) -> bool:
+def _shares_a_source(column: Column, times: list[Column]) -> bool:
     """Whether rows that share its value come from one person, plot, firm or chick."""
-    if names_a_source(column.name):
+    if names.is_a_source(column.name):
         return True
-    if not (times or names.may_name_a_source(column.name)) or column in times or column.units:
+    if not (times or names.may_be_a_source(column.name)) or column in times or column.units:
         return False
     # Such things are numbered one by one, as amounts seldom are.
     steps, count = np.diff(np.unique(column.present)), len(set(column.labels))
     if "(" in column.name or (column.is_numeric and (not len(steps) or np.median(steps) != 1)):
         return False
     rows = len(column.labels)
-    if names.may_name_a_source(column.name):
+    if names.may_be_a_source(column.name):
         return FEW_LABELS < count <= MOSTLY_UNIQUE * rows
     return FEWEST_SOURCES <= count <= rows / FEWEST_VISITS and any(
         OF_THE_TIMES * count * len(set(time.labels)) <= rows
@@ -183,14 +168,14 @@ def _is_a_source(column: Column, times: list[Column]) -> bool:
     )
 
 
-def _number_inputs(column: Column, guess_codes: bool, remarks: Remarks) -> list[Input]:
+def _number_inputs(column: Column, guess: bool, remarks: Remarks) -> list[Input]:
     name, values = column.name, column.present
     if column.strays:
         remarks.note(name, f"{quoted(column.strays)} taken as missing")
-    codes = missing_codes(column, guess_codes, remarks)
+    codes = missing_codes(column, guess, remarks)
     real = values[~np.isin(values, codes)]
-    reach = BELIEVABLE * np.ptp(real) if guess_codes else np.inf
-    lowest = 0 if guess_codes and real.min() >= 0 else real.min() - reach
+    reach = BELIEVABLE * np.ptp(real) if guess else np.inf
+    lowest = 0 if guess and real.min() >= 0 else real.min() - reach
     number = Input(
         name,
         name,
@@ -200,9 +185,7 @@ def _number_inputs(column: Column, guess_codes: bool, remarks: Remarks) -> list[
         has_fractions=bool(((np.abs(real) < 1) & (real != 0)).any()),
         believable=(lowest, real.max() + reach),
     )
-    if number.is_time and (values % 1).any() and np.ptp(values) > ROUNDS_OF_A_CYCLE:
-        return [number, _cycle(number, "month")]
-    return [number]
+    return [number, *cycles_of(number, values)]
 
 
 def _date_forms(column: Column) -> list[str]:
@@ -224,21 +207,8 @@ def _date_inputs(column: Column, forms: list[str], remarks: Remarks) -> list[Inp
     if strays := dict.fromkeys(filter(None, column.labels[np.isnan(days)])):
         remarks.note(name, f"{quoted(strays)} taken as missing")
     if len(forms) > 1:
-        remarks.questions[name] = (
-            f"“{name}” was read with the day first. If the month is, write it as 2024-03-01."
-        )
+        said = f"“{name}” was read with the day first."
+        remarks.questions[name] = f"{said} If the month is, write it as 2024-03-01."
     elif date.form in DAY_FIRST + MONTH_FIRST:
         remarks.note(name, f"read with the {'day' if date.form in DAY_FIRST else 'month'} first")
-    inputs: list[Input] = [date]
-    dates = np.unique(days[~np.isnan(days)])
-    step = np.median(np.diff(dates)) if len(dates) > 1 else np.inf
-    for cycle, (_, length) in CYCLES.items():
-        goes_round = ROUNDS_OF_A_CYCLE * step < length < np.ptp(dates) / ROUNDS_OF_A_CYCLE
-        if goes_round and np.ptp(_cycle(date, cycle).place(dates)):
-            inputs.append(_cycle(date, cycle))
-    return inputs
-
-
-def _cycle(time: Input, cycle: str) -> Cycle:
-    name, levels = f"{cycle} of {time.name}", (*CYCLES[cycle][0], MISSING)
-    return Cycle(name, time.column, levels, is_time=True, of=time, cycle=cycle)
+    return [date, *cycles_of(date, days)]

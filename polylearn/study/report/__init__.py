@@ -1,8 +1,9 @@
 """A study's report in words and tables. ``ModelReport`` adds the pictures, and makes a page."""
 
-from textwrap import fill
+from textwrap import fill, indent
 from typing import Any
 
+from polylearn._support.printing import lined_up
 from polylearn.study.report import equations, findings, patterns, result
 from polylearn.study.study import Study, method_of
 
@@ -62,7 +63,6 @@ class Report:
 
 
 def _text(block: Any) -> str:
-    if not isinstance(block, list):
-        return fill(str(block), 88, initial_indent="  ", subsequent_indent="  ")
-    widths = [max(map(len, column)) for column in zip(*block, strict=True)]
-    return "\n".join(("    " + "   ".join(map(str.ljust, row, widths))).rstrip() for row in block)
+    if isinstance(block, list):
+        return indent("\n".join(lined_up(block, str.ljust)), "  ")
+    return indent(fill(str(block), 86), "  ")

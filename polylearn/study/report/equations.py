@@ -3,12 +3,11 @@
 import numpy as np
 
 from polylearn._support.arrays import Data
-from polylearn._support.printing import p_value
+from polylearn._support.printing import Cells, figure, p_value
 from polylearn.inference import regression_table
 from polylearn.least_squares import LeastSquares
 from polylearn.prepare import Prepared
 from polylearn.study._columns.inputs import Date
-from polylearn.study._columns.wording import Cells, figure
 from polylearn.study.fits import Fit
 from polylearn.study.formula import UNFAITHFUL, of_curves, of_prepared, sample_of
 from polylearn.study.models import prepared
@@ -33,17 +32,16 @@ def formula(method: Method) -> list[str]:
 
 
 def _key(method: Method, formula: str) -> str:
-    inputs = method.data.inputs
-    said = ["It gives the predictions inside the ranges seen."]
-    if "log(" in formula:
-        said.append("Logs are natural.")
-    if "=" in formula:
-        said.append("A category's term is 1 for rows in that category, and otherwise 0.")
-    if any(isinstance(each, Date) for each in inputs.each):
-        said.append("A date is a number of days since 1970 began.")
-    if np.isnan(method.data.X).any():
-        said.append("A missing number counts as the median, and sets its flag to 1.")
-    return " ".join(said)
+    has_dates = any(isinstance(each, Date) for each in method.data.inputs.each)
+    has_missing = np.isnan(method.data.X).any()
+    applies = {
+        "It gives the predictions inside the ranges seen.": True,
+        "Logs are natural.": "log(" in formula,
+        "A category's term is 1 for rows in that category, and otherwise 0.": "=" in formula,
+        "A date is a number of days since 1970 began.": has_dates,
+        "A missing number counts as the median, and sets its flag to 1.": has_missing,
+    }
+    return " ".join(filter(applies.get, applies))
 
 
 def plain_table(method: Method) -> list[str | Cells]:

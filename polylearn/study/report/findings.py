@@ -7,14 +7,22 @@ from itertools import combinations
 import numpy as np
 
 from polylearn._support.arrays import Vector
-from polylearn._support.printing import counted, listed, on_lines
+from polylearn._support.printing import (
+    Cells,
+    clipped,
+    counted,
+    figure,
+    listed,
+    on_lines,
+    placed,
+    quoted,
+)
 from polylearn._support.version import VERSION
 from polylearn.datasets.reader.read import on_skipped
 from polylearn.study._columns.dataset import MOST_CATEGORIES
 from polylearn.study._columns.inputs import MISSING, Input
 from polylearn.study._columns.numbers import SKEWED, Numbers
 from polylearn.study._columns.repeats import share_left_within
-from polylearn.study._columns.wording import Cells, clipped, figure, placed, quoted
 from polylearn.study.choice import CurveChoice
 from polylearn.study.fits import Fit
 from polylearn.study.report.result import clearly_gains
@@ -35,7 +43,7 @@ def main_inputs(method: Method) -> Effects:
         return {}
     clear = [j for j in test.importance if _clearly_hurts(method, j)]
     # The test rows span too little of a series to show all that its trend does.
-    trend = [j for j, each in enumerate(inputs) if clock and each is clock.inputs[0]]
+    trend = [j for j, each in enumerate(inputs) if each in clock[:1]]
     found = {j: method.effect(j, method.data.sweep(j)) for j in clear[:MOST_DESCRIBED] + trend}
     # After nesting, the final model may have no use for an input that some folds' models had.
     least = {j: test.rmse * (NOTICEABLE if j in clear else 1) for j in found}
@@ -152,16 +160,14 @@ def the_data(method: Method) -> list[str]:
     said += [f"In the target, {note}." for note in remarks.notes.get(data.target, [])]
     if data.clock:
         said.append(
-            f"It is a time series in {quoted([data.clock.name])}, so rows were only ever "
-            "predicted from earlier ones."
+            f"It is a time series in {quoted(each.name for each in data.clock)}, so rows were only "
+            "ever predicted from earlier ones."
         )
-        if set(data.inputs.columns) - {each.column for each in data.clock.inputs}:
+        if set(data.inputs.columns) - {each.column for each in data.clock}:
             said.append("The test knew the other inputs' true values, which a forecast may not.")
     elif plan.grouped:
-        why = (
-            f"by “{remarks.specimen}”" if remarks.specimen else "of repeated measurements or copies"
-        )
-        kind = "" if data.groups_given else f" {why}"
+        why = " of repeated measurements or copies" if not data.groups_given else ""
+        kind = f" by “{remarks.specimen}”" if remarks.specimen else why
         said.append(f"The rows form {plan.count:,} groups{kind}, and no group was ever divided.")
     else:
         said.append("Rows were taken as independent: if some share a source, name their groups.")

@@ -6,9 +6,9 @@ import numpy as np
 
 from polylearn._support.arrays import Indices, Vector
 from polylearn._support.folding import rows_by_label
+from polylearn._support.printing import exactly, figure
 from polylearn.study._columns.inputs import Input, Inputs
 from polylearn.study._columns.repeats import ranked
-from polylearn.study._columns.wording import exactly, figure
 from polylearn.study.choice import CurveChoice
 from polylearn.study.plan import HeldOut, standard_error
 from polylearn.study.study import Method

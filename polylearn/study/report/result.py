@@ -7,11 +7,11 @@ import numpy as np
 
 from polylearn._numerics.distributions import t_reach
 from polylearn._support.arrays import Indices, Vector
+from polylearn._support.printing import Cells, figure, quoted
+from polylearn.datasets.reader.names import YEARS
 from polylearn.scores import rmse
-from polylearn.study._columns.names import YEARS
 from polylearn.study._columns.repeats import FEWEST_GROUPS
 from polylearn.study._columns.series import evenly_spaced, is_about_time
-from polylearn.study._columns.wording import Cells, figure, quoted
 from polylearn.study.candidates import MEAN, Recipe
 from polylearn.study.intervals import Intervals, lingers
 from polylearn.study.plan import HeldOut, Plan, standard_error

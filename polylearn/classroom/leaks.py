@@ -9,7 +9,7 @@ from polylearn.classroom.tables import Columns
 
 # Simulated rows with rounded values coincide too, but then they miss by one step about as often as
 # they hit. Hits must exceed the misses on both sides together by this ratio and this count.
-RATIO, COUNT = 1.5, 6
+RATIO, COUNT = 1.2, 6
 
 Drawn = tuple[Columns, Columns, list[float]]  # a student's data, new rows and hidden targets
 

@@ -12,6 +12,7 @@ from nbclient import NotebookClient
 from threadpoolctl import threadpool_limits
 
 from polylearn.classroom import folder
+from polylearn.classroom.leaks import leaking_column
 from polylearn.course.cli import main
 from polylearn.course.kernels import encryption
 from tests.classroom.course import KETTLES, NAMES, Course
@@ -230,6 +231,18 @@ def test_tables_that_hold_each_others_hidden_targets_are_refused(tmp_path):
     with pytest.raises(SystemExit, match="hidden targets are in another's `data`, under 'seconds'"):
         course.assign(CLASS)
     assert not course.folder.exists()
+
+
+def test_a_leak_is_found_however_the_rows_fall():
+    pool = np.random.default_rng(0)
+    x = pool.uniform(0.2, 1.7, 300).round(1)  # so few values that near misses are common
+    y = (200 * x + pool.normal(0, 30, 300)).round()
+
+    def student(rows):
+        return {"x": x[rows[:40]], "y": y[rows[:40]]}, {"x": x[rows[40:]]}, y[rows[40:]].tolist()
+
+    for rng in map(np.random.default_rng, range(20)):
+        assert leaking_column(student(rng.permutation(300)[:140]) for _ in range(6)) == "y"
 
 
 @pytest.mark.parametrize(

@@ -30,7 +30,7 @@ def by_blocks(random: "np.random.Generator", n: int, block: int) -> Indices:
     """Runs of ``block`` neighbouring rows, each from a random start, until there are enough."""
     starts = random.integers(n, size=n // block + 1)
     runs = np.add.outer(starts, np.arange(block))  # a table whose rows are start, start + 1, ...
-    # A run that passes the last row goes on from the first, so that all are equally likely.
+    # With % n, a run goes on from the last row to the first, so every row is equally likely.
     return np.asarray(runs.ravel()[:n] % n)
 
 

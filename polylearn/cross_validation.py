@@ -8,7 +8,7 @@ import numpy as np
 from polylearn._numerics.shortcuts import residuals_by_shortcut
 from polylearn._support.arrays import Data, Indices, Vector
 from polylearn._support.errors import one_warning
-from polylearn._support.estimator import fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import checked_rows, fit_copy, predictions_of
 from polylearn._support.folding import NEVER, Folds, from_pairs
 from polylearn._support.inputs import check_same_rows
 from polylearn._support.progress import progress
@@ -64,7 +64,7 @@ def standard_error(variance: Any, k: int) -> Any:
 
 def rows_and_folds(model: Any, X: Data, y: Data, folds: Data, seed: int) -> tuple[Rows, Folds]:
     """The rows, checked to suit the model, and their folds."""
-    inputs, target = rows_for(model, X, y)
+    inputs, target = checked_rows(model, X, y)
     check_same_rows(X=X, y=y, folds=folds)
     pairs = from_pairs(len(target), folds)
     return Rows(inputs, target), pairs or Folds(fold_labels(len(target), folds, seed))

@@ -5,7 +5,7 @@ import numpy as np
 from polylearn._support.arrays import Data, Indices
 from polylearn._support.checks import seed_number, whole_number
 from polylearn._support.inputs import as_groups, as_labels, as_vector
-from polylearn._support.reading import as_days
+from polylearn._support.kinds import as_days
 from polylearn._support.tables import plain
 
 

@@ -10,7 +10,7 @@ from polylearn._numerics.distributions import f_tail, t_reach, t_tails
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Indices, Matrix, Vector
 from polylearn._support.errors import FitWarning
-from polylearn._support.estimator import fit_copy, rows_for
+from polylearn._support.estimator import checked_rows, fit_copy
 from polylearn._support.inputs import as_groups, as_matrix, check_same_rows
 from polylearn._support.printing import lined_up, p_value
 from polylearn._support.tables import column_names, name_columns
@@ -127,7 +127,7 @@ def _figure(number: float) -> str:
 def _fitted(model: Any, X: Data, y: Data) -> tuple[Directions, Vector]:
     """The fit, and the target that it was fitted to."""
     prepared = isinstance(model, Prepared)
-    X, y = rows_for(model, X, y)
+    X, y = checked_rows(model, X, y)
     if not isinstance(model.model if prepared else model, LeastSquares):
         raise TypeError(
             f"A regression table is for LeastSquares, bare or Prepared, not {model!r:.60}. Its "

@@ -10,7 +10,7 @@ from polylearn._numerics.design import Design, centre_terms
 from polylearn._numerics.scaling import Scaling
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
-from polylearn._support.estimator import Estimator, rows_for
+from polylearn._support.estimator import Estimator, checked_rows
 from polylearn._support.inputs import as_floats, as_matrix, as_rows
 from polylearn._support.tables import column_names, name_columns
 from polylearn.scores import r2
@@ -22,7 +22,7 @@ class Regressor(Estimator):
 
     def score(self: Any, X: Data, y: Data) -> float:
         """The R² of the predictions for these rows."""
-        return r2(rows_for(self, X, y)[1], self.predict(X))
+        return r2(checked_rows(self, X, y)[1], self.predict(X))
 
     def coefficients(self: Any, names: Sequence[str] | None = None) -> dict[str, float]:
         """``coef_`` as a dictionary, keyed by ``term_names``."""

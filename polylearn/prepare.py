@@ -9,9 +9,9 @@ import numpy as np
 from polylearn._support import checks
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.errors import warn
-from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import checked_rows, copy_of, fit_copy, predictions_of
 from polylearn._support.inputs import as_vector
-from polylearn._support.reading import Reading, log_of
+from polylearn._support.kinds import ColumnKinds, log_of
 from polylearn._support.tables import column_names, plain_columns
 from polylearn.least_squares import LeastSquares
 from polylearn.model import Regressor
@@ -65,7 +65,7 @@ def all_features(inputs: list[Words | Numbers], columns: dict[str, np.ndarray]) 
     return np.array(features, dtype=float).T
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False)  # this writes __init__ for the four settings below
 class Prepared(Regressor):
     """Any model with ``fit`` and ``predict``, behind the steps that make a table into numbers.
 
@@ -84,36 +84,36 @@ class Prepared(Regressor):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn how to prepare each column, and fit a copy of the model, which is ``model_``."""
-        X, y = rows_for(self, X, y)  # the same X and y, once they have been checked
+        X, y = checked_rows(self, X, y)
         table = plain_columns(X)
-        reading = Reading(table, self.logs, self.categories)  # tells words, numbers and dates apart
-        columns = reading.read(table.values())  # a dictionary of them, with any dates as days
+        kinds = ColumnKinds(table, self.logs, self.categories)  # words, numbers or dates
+        columns = kinds.convert(table.values())  # a dictionary of them, with any dates as days
 
         # Least squares has no one answer if some features imply another, so leave those out.
         drop_redundant = isinstance(self.model, LeastSquares)
         inputs: list[Words | Numbers] = []
-        already_flagged: list[list[int]] = []
+        patterns_seen: list[list[int]] = []  # for each earlier column, the rows that it lacks
         for name, column in columns.items():
-            if name in reading.categories:
+            if name in kinds.categories:
                 inputs.append(Words(name, column, with_reference=drop_redundant))
                 continue
             missing_rows = np.flatnonzero(np.isnan(column)).tolist()
             flagged = len(missing_rows) > 0
-            if drop_redundant and missing_rows in already_flagged:
+            if drop_redundant and missing_rows in patterns_seen:
                 flagged = False  # columns that are missing in the same rows share one flag
-            already_flagged.append(missing_rows)
-            inputs.append(Numbers(name, column, name in reading.logs, flagged))
+            patterns_seen.append(missing_rows)
+            inputs.append(Numbers(name, column, name in kinds.logs, flagged))
         Z = all_features(inputs, columns)
 
         checks.switch(self.log_target, "log_target")  # it must be True or False
-        Z, target = rows_for(self.model, Z, log_of(y, "y") if self.log_target else y)
+        Z, target = checked_rows(self.model, Z, log_of(y, "y") if self.log_target else y)
         model = fit_copy(self.model, Z, target)
         correction = None
         if self.log_target:  # exp of a mean log falls short of the mean. A factor makes that up.
             correction = float(y.sum() / np.exp(predictions_of(model, Z)).sum())
 
         self.model_, self.correction_ = model, correction
-        self._inputs_, self._reading_ = inputs, reading
+        self._inputs_, self._kinds_ = inputs, kinds
         self.n_features_in_, self._names_ = len(inputs), column_names(X)  # to match new columns
         return self
 
@@ -125,7 +125,7 @@ class Prepared(Regressor):
     def transform(self, X: Data) -> Matrix:
         """The numbers that the model is given for these rows: a column for each feature."""
         columns = self._in_fitted_order(X, list(plain_columns(X).values()))
-        return all_features(self._inputs_, self._reading_.read(columns))
+        return all_features(self._inputs_, self._kinds_.convert(columns))
 
     # The rest of this file names the results and passes settings on. You can stop reading here.
 

@@ -31,13 +31,13 @@ from polylearn._support.arrays import Indices, Matrix, Vector, blocks
 from polylearn._support.folding import Folds, rows_by_label, without
 from polylearn._support.progress import progress
 
+FEW_NUMBERS = 20_000  # a table this small is quick to condense, whatever the method
 MOST_TAKEN = 0.99  # subtracting more than this share of a sum of squares would cost digits
 SAMPLE_ROWS = 500  # enough to find a centre roughly
 LOPSIDED = 1e4  # the ratio of spreads beyond which unscaled terms need extra care
 FLAT_PRODUCT = 1e-10  # a product of z-scores that varies less than this is a constant
 
 Centred: TypeAlias = tuple[Scaling, Matrix, Vector]  # with the terms and y, less their means
-FEW_NUMBERS = 20_000  # a table this small is quick to condense, whatever the method
 
 
 class Design(NamedTuple):

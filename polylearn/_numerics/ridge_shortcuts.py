@@ -59,7 +59,7 @@ def with_penalty_rows(design: Design, lam: float) -> tuple[Matrix, Vector]:
 
 
 class Smoother(NamedTuple):
-    """Perpendicular directions, of y along which several candidates each keep a share.
+    """Perpendicular directions. Each candidate predicts by keeping a share of y along each.
 
     A row pulls such a fit towards itself by its leverage. Dividing its residual by 1 - leverage
     undoes that pull, which gives leave-one-out from a single fit.

@@ -7,12 +7,12 @@ import numpy as np
 
 from polylearn._support.arrays import Flags, Indices, Matrix, Vector, blocks
 
-NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they are not centred
-
-Basis: TypeAlias = Any  # a polylearn.terms.Terms, which this lower layer may not import
 ROUNDING = 1e-15  # a difference this small, beside the values themselves, is only rounding
 SLIVER = 1e-6  # of the column's range: timestamps a rounding apart may still be all that varies
 FIRST_LOOK = 100  # rows
+NEAR_ZERO = 100  # columns within this many spreads of 0 lose few digits if they are not centred
+
+Basis: TypeAlias = Any  # a polylearn.terms.Terms, which this lower layer may not import
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,16 +45,14 @@ class Scaling:
         """Predictions from one vector of weights, or from each row of a table of them."""
         slopes = weights / self.term_scale
         parts = blocks(len(X), len(self.term_scale))
-        if len(parts) > 1 and self.basis.degree == 1 and self._near_zero():
+        is_long_and_straight = len(parts) > 1 and self.basis.degree == 1
+        if is_long_and_straight and (np.abs(self.term_centre) < NEAR_ZERO * self.term_scale).all():
             # One product is twice as quick, and importance predicts hundreds of times.
             return np.asarray(slopes @ X.T + (self.y_centre - slopes @ self.term_centre[:, None]))
         predicted = np.empty((*weights.shape[:-1], len(X)))
         for part in parts:
             predicted[..., part] = slopes @ (self.values(X[part]) - self.term_centre).T
         return predicted + self.y_centre
-
-    def _near_zero(self) -> bool:
-        return bool((np.abs(self.term_centre) < NEAR_ZERO * self.term_scale).all())
 
     def in_powers(self, weights: Vector) -> tuple["Scaling", Vector]:
         """The same curve as scaled powers and their weights, which is how people read it."""

@@ -104,7 +104,7 @@ def _defaults(constructor: Callable[..., None]) -> dict[str, Any]:
     }
 
 
-def rows_for(model: Any, X: Data, y: Data) -> tuple[Data, Vector]:
+def checked_rows(model: Any, X: Data, y: Data) -> tuple[Data, Vector]:
     """Check that ``model`` is one, and that it can learn from these rows."""
     if isinstance(model, type):
         raise TypeError(f"`model` is a class. Add brackets to make a model: {model.__name__}().")

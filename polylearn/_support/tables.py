@@ -88,8 +88,8 @@ def count_rows(X: Data) -> int:
     """How many rows a table has."""
     if not isinstance(X, Mapping):
         return len(X)
-    lengths = {name: len(column) if np.ndim(column) == 1 else None for name, column in X.items()}
-    if None in lengths.values() or len(set(lengths.values())) != 1:
+    lengths = {name: len(c) if np.ndim(c) == 1 else "no list" for name, c in X.items()}
+    if "no list" in lengths.values() or len(set(lengths.values())) != 1:
         raise ValueError(
             "A dictionary of columns needs a list for each name, all of one length, even for a "
             f"single row: {{'area': [120]}}. Here the lengths are {lengths}."

@@ -6,8 +6,8 @@ from dataclasses import dataclass, field, replace
 import numpy as np
 
 from polylearn._support.arrays import Matrix, Vector
+from polylearn._support.kinds import log_of
 from polylearn._support.printing import counted, fact_sheet, listed, on_lines, with_reasons
-from polylearn._support.reading import log_of
 from polylearn._support.tables import find_column
 
 

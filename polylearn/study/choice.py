@@ -32,6 +32,7 @@ class Choice:
 
     def __init__(self, recipes: Sequence[Any], data: Dataset, plan: Plan, rows: Indices) -> None:
         self.recipes, self.folds = list(recipes), (folds := plan.folds(rows))
+        self.had_rivals = len(recipes) > 1
         self._data, self._plan = data, plan
         self._groups = plan.groups[np.concatenate([held_out for _, held_out in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST

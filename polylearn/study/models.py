@@ -11,7 +11,7 @@ import numpy as np
 from polylearn._support.arrays import Data, Matrix, Vector
 from polylearn._support.checks import several
 from polylearn._support.errors import FitWarning
-from polylearn._support.estimator import copy_of, fit_copy, predictions_of, rows_for
+from polylearn._support.estimator import checked_rows, copy_of, fit_copy, predictions_of
 from polylearn._support.inputs import as_vector
 from polylearn.model import Regressor
 from polylearn.prepare import Prepared
@@ -35,7 +35,7 @@ class Curves(Regressor):
 
     def fit(self, X: Data, y: Data) -> Self:
         """Learn the same recipe afresh from these rows, their categories too."""
-        X, y = rows_for(self, X, y)
+        X, y = checked_rows(self, X, y)
         source = self.inputs.open(X, logged_already=True)
         self.inputs.read(source)  # which names any column that is absent
         each = [e.of(source[e.column]) if isinstance(e, Category) else e for e in self.inputs.each]
@@ -104,11 +104,18 @@ def fit_candidate(candidate: Recipe | UserModel, inputs: Inputs, X: Matrix, y: V
     return replace(candidate, model=fit_copy(model, table, y), inputs=inputs)
 
 
+def taking_raw_rows(fitted: Fitted, X: Matrix) -> Any:
+    """A candidate that was fitted to X, as a model to hand to the user."""
+    if isinstance(fitted, UserModel):
+        return fitted.model
+    return Curves(fitted.recipe, fitted.terms.inputs).adopt(fitted, X)
+
+
 def as_user_models(model: Any, data: Data) -> list[UserModel]:
     """What the argument ``model`` stands for. A pipeline gets a frame, if the table is one."""
     found = []
     for name, each in model.items() if isinstance(model, Mapping) else [(None, model)]:
-        rows_for(each, [0.0], [0.0])  # which says what is wrong, if it is no model
+        checked_rows(each, [0.0], [0.0])  # which says what is wrong, if it is no model
         if name is None:
             name = " ".join(repr(each).split())
             name = type(each).__name__ if name.startswith("<") else name

@@ -1,4 +1,7 @@
-"""Read, split, choose, test: the method of the course, for any table and any model."""
+"""Read, split, choose, test: the method of the course, for any table and any model.
+
+A *candidate* is a model that might be chosen: one of yours, or one of the study's own curves.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,13 +16,13 @@ from polylearn._support.errors import one_warning, warn
 from polylearn._support.progress import progress
 from polylearn._support.tables import find_column
 from polylearn.effects import effect
-from polylearn.study._columns import cautions, dataset
-from polylearn.study._columns.dataset import Dataset
+from polylearn.study._columns import cautions
+from polylearn.study._columns.dataset import Dataset, read_dataset, without_leaks
 from polylearn.study._columns.request import Request
 from polylearn.study.candidates import Recipe, recipes_for
 from polylearn.study.choice import Choice, CurveChoice
 from polylearn.study.intervals import Intervals
-from polylearn.study.models import Curves, Fitted, UserModel, as_user_models, fit_candidate
+from polylearn.study.models import Fitted, UserModel, as_user_models, fit_candidate, taking_raw_rows
 from polylearn.study.plan import HeldOut, Plan
 
 DEGREE_FOR_A_SERIES = 3  # a higher one follows the past more closely, and foresees no more
@@ -31,29 +34,27 @@ class Method:
     """The steps that follow reading and splitting. ``Study``, below, is how users reach them.
 
     A ``cached_property`` is a step that runs when its name is first read, and keeps its result.
-    A report takes the steps again with other ``data`` or another ``plan``, to try out a guess.
     """
 
     data: Dataset  # the table, all as numbers: X and y, and what each input is
-    plan: Plan  # which rows are for the test, and which for development
+    plan: Plan  # the positions of the ``development`` rows, and of those that test
     user_models: Sequence[UserModel]
     degree: int | None
     logs: bool
 
     def choose(self, rows: Indices) -> Choice:
-        """Cross-validate the user's models, or else our own, on the same folds (lesson 7)."""
+        """Cross-validate the candidates on the same folds of these rows (lesson 7)."""
         data, plan = self.data, self.plan
         if self.user_models:
             return Choice(self.user_models, data, plan, rows)
         # Each of our own is a recipe: a shape of curve, which logs to take, and a value of lam.
-        degree = self.degree or (DEGREE_FOR_A_SERIES if plan.forward else None)
+        degree = self.degree or (DEGREE_FOR_A_SERIES if data.is_series else None)
         recipes = recipes_for(data.inputs, data.X[rows], data.y[rows], degree, self.logs)
         return CurveChoice(recipes, data, plan, rows)
 
     def fit(self, candidate: Recipe | UserModel, rows: Indices) -> Fitted:
-        """One candidate, fitted on these rows alone."""
-        data = self.data
-        return fit_candidate(candidate, data.inputs, data.X[rows], data.y[rows])
+        """One candidate, fitted on these rows alone. The result has a ``predict``."""
+        return fit_candidate(candidate, self.data.inputs, self.data.X[rows], self.data.y[rows])
 
     @cached_property
     def choice(self) -> Choice:
@@ -73,10 +74,10 @@ class Method:
         if not self.plan.nested:
             return [self.model]
         # No rows could be spared. So repeat the whole choice without each fold (lesson 9).
-        models, is_settled = [], len(self.choice.recipes) == 1
+        models = []
         with one_warning():
             for training, _ in progress(self.plan.tests, "Testing"):
-                choice = self.choice if is_settled else self.choose(training)
+                choice = self.choose(training) if self.choice.had_rivals else self.choice
                 models.append(self.fit(choice.best, training))
         return models
 
@@ -87,7 +88,7 @@ class Method:
 
     @cached_property
     def refitted(self) -> Fitted:
-        """Once it has been chosen, a model may learn from the test rows too."""
+        """Once it has been chosen, a model may learn from the test rows too. If nested, it has."""
         everything = np.arange(len(self.data.y))
         return self.model if self.plan.nested else self.fit(self.choice.best, everything)
 
@@ -142,25 +143,20 @@ class Study:
         # The request is your arguments, with each name matched to one of the table's columns.
         roles = {"features": features, "without": without, "categories": categories}
         request = Request(data, y, target, {**roles, "groups": groups, "time": time}, reading)
-        usable = dataset.read(request, name)
+        dataset = read_dataset(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
-        is_series = bool(usable.clock)  # a clock is the columns that tell the time
-        plan = Plan(usable.groups, checks.seed_number(seed), forward=is_series)
-        usable = dataset.without_leaks(usable, plan.development, request.named)
+        plan = Plan(dataset.groups, checks.seed_number(seed), forward=dataset.is_series)
+        dataset = without_leaks(dataset, plan.development, keep=request.named)
         del request  # and with it the file's text, which may be large
-        self.table, self.inputs = usable.as_table(), usable.inputs.columns
-        self.left_out = usable.remarks.left_out
+        self.table, self.inputs = dataset.as_table(), dataset.inputs.columns
+        self.left_out = dataset.remarks.left_out
 
         # Choose now (lesson 9). The test waits until it is asked for.
-        self._method = Method(usable, plan, user_models, degree, checks.switch(logs, "logs"))
+        self._method = Method(dataset, plan, user_models, degree, checks.switch(logs, "logs"))
         with one_warning():  # a warning that every fold gives is shown once
             self.choice = self._method.choice  # this cross-validates every candidate
-            fitted = self._method.model  # and this fits the best
-        if isinstance(fitted, UserModel):
-            self.model = fitted.model
-        else:  # a Curves is a fit of our own, made to take raw rows as your model would
-            X = usable.X[plan.development]
-            self.model = Curves(fitted.recipe, usable.inputs).adopt(fitted, X)
+            winner = self._method.model  # and this fits the best
+        self.model = taking_raw_rows(winner, dataset.X[plan.development])
 
     @property
     def test(self) -> HeldOut:
@@ -201,18 +197,18 @@ class Study:
         X, predicted, notes = self._predict_with_notes(rows, reading)
         if caveat := intervals.caveat(level):
             notes = [f"{note}; {caveat}" if note else caveat for note in notes]
-        low, high = intervals.around(X, level, self._method.data.time_of(X))
+        low, high = intervals.around(X, level, self._method.data.time_of(X))  # time, in a series
         return predicted, low, high, notes
 
     def importance(self) -> dict[str, float]:
         """How far the test RMSE rises when each input is shuffled, largest first."""
         names = self.table.feature_names
-        return {names[column]: rise for column, (rise, error) in self.test.importance.items()}
+        return {names[column]: rise for column, (rise, _) in self.test.importance.items()}
 
     def effect(self, name: str) -> tuple[Any, Vector]:
         """Values of one input, and the mean prediction when every row is given each of them."""
         column = find_column(name, self.table.feature_names)
-        values, means = self._method.effect(column, self._method.data.sweep(column))
+        values, means = self._method.effect(column, self._method.data.values_to_try(column))
         if labels := self._method.data.inputs.each[column].levels:  # categories were numbered
             return [labels[int(value)] for value in values], means
         return values, means
@@ -227,8 +223,9 @@ class Study:
     def __repr__(self) -> str:
         data, plan = self._method.data, self._method.plan
         aside = len(data.y) - len(plan.development)
-        test = f"the latest {aside:,} rows" if plan.forward else f"{aside:,} rows set aside"
-        test = "by nested cross-validation" if plan.nested else test
+        test = f"the latest {aside:,} rows" if data.is_series else f"{aside:,} rows set aside"
+        if plan.nested:
+            test = "by nested cross-validation" if self.choice.had_rivals else "by cross-validation"
         chosen = self.choice.best if self._method.user_models else self.model.recipe
         return data.summary(model=str(chosen), test=test)
 

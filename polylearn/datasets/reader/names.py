@@ -31,6 +31,7 @@ TIME = YEAR | DATE | PERIODS.keys() | word_set("time season days weeks months vi
 # A date that describes the thing in the row, and not when it was observed.
 ORIGIN = word_set("birth birthdate birthday born dob built founded constructed hired joined")
 SOURCE = word_set("sample specimen plot site batch animal plant tree pot tank cage litter farm")
+
 YEARS = 1000, 2200
 SHORTEST_INSIDE = 4  # letters: "age" is in "wage" and "storage" by chance
 FIRST_COLUMN_NAMES = ("X", "...1")  # what R calls row labels that it has read back

@@ -45,7 +45,7 @@ def drawn_rows(residuals: Vector) -> Indices:
 
 def axis_name(method: Method, name: str, before: str = "", width: int = 44) -> str:
     """A column's name and unit, cut to one line, as a second would run into the legend."""
-    unit = method.data.with_unit(name).removeprefix(name)
+    unit = method.data.as_table().with_unit(name).removeprefix(name)
     if before and len(before + name + unit) > width:  # "residual" says more than half a name
         return before.split()[0] + unit
     return clipped(before + name, width - len(unit)) + unit

@@ -40,6 +40,10 @@ class Dataset:
     groups: Indices = field(default_factory=lambda: np.arange(0))
     groups_given: bool = False
 
+    @property
+    def is_series(self) -> bool:
+        return bool(self.clock)
+
     def without(self, columns: Iterable[str]) -> "Dataset":
         kept = [j for j, each in enumerate(self.inputs.each) if each.column not in columns]
         inputs = replace(self.inputs, each=[self.inputs.each[j] for j in kept])
@@ -59,17 +63,14 @@ class Dataset:
         beyond = np.maximum(low - new, new - high) / np.where(high > low, high - low, np.inf)
         return np.asarray(np.fmax.reduce(beyond, axis=1, initial=0))
 
-    def sweep(self, column: int) -> Vector:
-        """Values to try for an input: its commonest categories, or numbers across its range."""
+    def values_to_try(self, column: int) -> Vector:
+        """For partial dependence: an input's commonest categories, or numbers across its range."""
         each, seen = self.inputs.each[column], self.X[~np.isnan(self.X[:, column]), column]
         values = np.unique(seen)  # categories are numbered from the commonest
         if each.levels:  # a cycle is shown whole
             return values if each.is_time else values[:MOST_CATEGORIES]
         is_long = len(values) > len(SWEEP)
         return np.unique(np.quantile(seen, SWEEP, method="nearest")) if is_long else values
-
-    def with_unit(self, name: str) -> str:
-        return self.as_table().with_unit(name)
 
     def as_table(self) -> Table:
         inputs, left_out = [each.name for each in self.inputs.each], self.remarks.left_out
@@ -92,7 +93,7 @@ class Dataset:
         return fact_sheet(f"Study of {self.target} in {len(self.y):,} rows{where}", facts | more)
 
 
-def read(request: Request, name: str) -> Dataset:
+def read_dataset(request: Request, name: str) -> Dataset:
     data = _as_numbers(request, name)
     data = _with_time(data, request) if request.may_be_series else data
     data = _usable_rows(data, request)
@@ -185,13 +186,13 @@ def _with_repeats_together(data: Dataset, categories: list[str]) -> Dataset:
     return replace(data, groups=groups, remarks=remarks)
 
 
-def without_leaks(data: Dataset, rows: Indices, named: list[str]) -> Dataset:
+def without_leaks(data: Dataset, rows: Indices, keep: list[str]) -> Dataset:
     """Drop each exact restatement of the target, and name the suspects, judging by these rows."""
     timing = [each.column for each in data.clock]
     copies = {
         each.column: "restates the target"
         for each, x in zip(data.inputs.each, data.X[rows].T, strict=True)
-        if each.column not in named + timing and leaks.restates(each, x, data.y[rows], data.target)
+        if each.column not in keep + timing and leaks.restates(each, x, data.y[rows], data.target)
     }
     data, left_out = data.without(copies), data.remarks.left_out | copies
     if not data.inputs.each:

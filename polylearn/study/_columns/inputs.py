@@ -12,8 +12,8 @@ import numpy as np
 
 from polylearn._support.arrays import Data, Flags, Matrix, Vector
 from polylearn._support.dates import date_forms, days_or_words, read_dates
+from polylearn._support.kinds import log_of
 from polylearn._support.printing import placed, quoted
-from polylearn._support.reading import log_of
 from polylearn._support.tables import tidy
 from polylearn.datasets.reader import ReadError
 from polylearn.datasets.reader.column import Column, Source

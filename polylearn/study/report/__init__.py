@@ -25,7 +25,7 @@ class Report:
         method = method_of(study)
         data, test = method.data, method.test
         where = f" in {data.name}" if data.name else ""
-        self.title = f"Model report: {data.with_unit(data.target)}{where}"
+        self.title = f"Model report: {study.table.with_unit(data.target)}{where}"
         found = patterns.input_patterns(data.inputs, test)
         self._suspect = max(found, key=lambda each: (each.clear, each.strength), default=None)
         self._effects = main = findings.main_inputs(method)

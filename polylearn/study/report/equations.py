@@ -35,8 +35,9 @@ def _key(method: Method, formula: str) -> str:
     has_dates = any(isinstance(each, Date) for each in method.data.inputs.each)
     has_missing = np.isnan(method.data.X).any()
     applies = {
-        "It gives the predictions inside the ranges seen.": True,
+        "It reproduces the predictions, at least inside the ranges seen.": True,
         "Logs are natural.": "log(" in formula,
+        "The constant includes the correction for undoing the log.": formula.startswith("exp("),
         "A category's term is 1 for rows in that category, and otherwise 0.": "=" in formula,
         "A date is a number of days since 1970 began.": has_dates,
         "A missing number counts as the median, and sets its flag to 1.": has_missing,
@@ -69,7 +70,8 @@ def plain_table(method: Method) -> list[str | Cells]:
     if plan.forward:
         said.append("In a time series, residuals linger, so these standard errors are too small.")
     else:
-        said.append(f"Standard errors are {table.errors}{by}.")
+        kind = f"are clustered{by}" if by else "assume independent rows with equal noise"
+        said.append(f"Standard errors {kind}.")
     said.append(f"R² is {table.r2:.3f}, and t has {table.degrees_of_freedom:,} degrees of freedom.")
     head = ["Term", "Coefficient", "Standard error", "t", "p-value", "95% confidence interval"]
     columns = table.coef, table.standard_error, table.t, table.p, table.low, table.high

@@ -44,7 +44,8 @@ def main_inputs(method: Method) -> Effects:
     clear = [j for j in test.importance if _clearly_hurts(method, j)]
     # The test rows span too little of a series to show all that its trend does.
     trend = [j for j, each in enumerate(inputs) if each in clock[:1]]
-    found = {j: method.effect(j, method.data.sweep(j)) for j in clear[:MOST_DESCRIBED] + trend}
+    described = clear[:MOST_DESCRIBED] + trend
+    found = {j: method.effect(j, method.data.values_to_try(j)) for j in described}
     # After nesting, the final model may have no use for an input that some folds' models had.
     least = {j: test.rmse * (NOTICEABLE if j in clear else 1) for j in found}
     return {j: curve for j, curve in found.items() if np.ptp(curve[1]) > least[j]}
@@ -58,18 +59,18 @@ def _clearly_hurts(method: Method, column: int) -> bool:
 
 
 def importance(method: Method, main: Effects) -> Cells:
-    rows, table = [["Input", "RMSE rises by", "Standard error", "Partial dependence"]], method.data
+    rows, data = [["Input", "RMSE rises by", "Standard error", "Partial dependence"]], method.data
     for column, (values, means) in main.items():
-        each, figures = table.inputs.each[column], ["no clear amount", "–"]
+        each, figures = data.inputs.each[column], ["no clear amount", "–"]
         if _clearly_hurts(method, column):
             figures = list(map(figure, method.test.importance[column], (3, 2)))
         effect = _effect_in_words(each, values, means)
         if len(each.levels) > MOST_CATEGORIES and not each.is_time:
             effect += f" (of the {MOST_CATEGORIES} commonest)"
-        if np.isnan(table.X[:, column]).any():
+        if np.isnan(data.X[:, column]).any():
             [mean] = method.effect(column, np.array([np.nan]))[1]
             effect += f", {placed(mean, np.ptp(means))} where it is missing"
-        rows.append([table.with_unit(each.name), *figures, effect])
+        rows.append([data.as_table().with_unit(each.name), *figures, effect])
     return rows
 
 
@@ -127,13 +128,13 @@ def the_choice(method: Method) -> list[str | Cells]:
     own = replace(method, user_models=[]).choice if method.user_models else choice
     assert isinstance(own, CurveChoice)
     way = "forward validation" if method.plan.forward else "cross-validation"
-    among = f", chosen among {len(choice.recipes):,}" if len(choice.recipes) > 1 else ""
+    among = f", chosen among {len(choice.recipes):,}" if choice.had_rivals else ""
     said = [
         f"The model is {model.recipe if isinstance(model, Fit) else model}{among}. These scores "
         f"are from {len(choice.folds)}-fold {way} on {len(method.plan.development):,} rows."
     ]
     if method.user_models:
-        said.append("The study's own best had the same folds, and was not tested.")
+        said.append("The study's own best, of many on the same folds, is only for comparison.")
     elif own.mse_of(own.best) > own.mse.min():
         said.append("Others scored lower, but on so few rows their gain could be luck.")
     if not method.plan.nested:
@@ -193,5 +194,5 @@ def the_columns(method: Method) -> Cells:
             median = each.show(np.median(present), present.std() / 100)
             notes.append(f"{len(values) - len(present):,} missing; the median is {median}")
         notes += ["logged"] if numbers and column in numbers.columns[numbers.logged] else []
-        rows.append([data.with_unit(each.name), seen, "; ".join(notes)])
+        rows.append([data.as_table().with_unit(each.name), seen, "; ".join(notes)])
     return rows

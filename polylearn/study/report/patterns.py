@@ -116,9 +116,10 @@ class Pattern:
     def of_the_spread(self) -> list[str]:
         if not self.fans:
             return []
+        first, last = figure(self.spreads[0]), figure(self.spreads[-1])
         return [
-            f"The residuals fan out: they spread by {figure(self.spreads[0])} where {self.name} "
-            f"is {self._at(0)}, and by {figure(self.spreads[-1])} where it is {self._at(-1)}."
+            f"The residuals fan out: their standard deviation is {first} where {self.name} is "
+            f"{self._at(0)}, and {last} where it is {self._at(-1)}."
         ]
 
     def _at(self, bin: int) -> str:

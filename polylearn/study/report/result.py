@@ -123,7 +123,7 @@ def scores(method: Method) -> Cells:
     """The test errors of the model and of the baselines, under a row of headings."""
     test = method.test
     # Nesting scores the way of choosing, and its folds may each have chosen another model.
-    is_a_method = method.plan.nested and len(method.choice.recipes) > 1
+    is_a_method = method.plan.nested and method.choice.had_rivals
     guesses = {"This method" if is_a_method else "This model": test.predicted} | _baselines(method)
 
     def cells(predicted: Vector) -> list[str]:
@@ -147,7 +147,7 @@ def the_test(method: Method) -> list[str]:
             f"With only {plan.count} {'groups' if plan.grouped else 'rows'}, none could be spared "
             "for a test set.",
             "Each row was predicted by the model, fitted without it (cross-validation)."
-            if len(method.choice.recipes) == 1
+            if not method.choice.had_rivals
             else "Each row was predicted by a model chosen and fitted without it (nested "
             "cross-validation), which may differ from the final choice.",
         ]

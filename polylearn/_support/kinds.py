@@ -15,7 +15,7 @@ MOST_CODES = 12  # as for months. More numerals than this are likely to be amoun
 NUMERAL = re.compile(r"\s*[-+]?\d*[.,]?\d+\s*")
 
 
-class Reading:
+class ColumnKinds:
     """Which of the training columns are ``logs``, ``categories`` and dates."""
 
     def __init__(self, table: dict[str, Data], logs: Data, categories: Data) -> None:
@@ -36,7 +36,7 @@ class Reading:
         if both := self.logs & (self.categories | set(self.date_forms)):
             raise ValueError(f"{min(both)!r} holds categories or dates, so it cannot be in `logs`.")
 
-    def read(self, columns: Iterable[Data]) -> dict[str, np.ndarray]:
+    def convert(self, columns: Iterable[Data]) -> dict[str, np.ndarray]:
         """The same columns of any rows, by name: as words or as numbers. Dates come as days."""
         table = dict(zip(self.names, map(tables.plain, columns), strict=True))
         table |= {name: as_days(table[name], name, form) for name, form in self.date_forms.items()}

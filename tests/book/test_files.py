@@ -61,7 +61,14 @@ def test_launch_buttons_follow_the_configuration(html, lesson):
 def test_the_reference_describes_every_public_name(html, module):
     entries = parsed(html / "book" / "reference.html").select("dt.sig")
     described = {e.select_one(".sig-name").text for e in entries if e.find_next("dd").text.strip()}
-    assert set(import_module(f"polylearn{module}").__all__) - described <= {"datasets", "styles"}
+    assert public_names(f"polylearn{module}") - described <= {"datasets", "styles"}
+
+
+def public_names(module):
+    """What a module lists in ``__all__``, or else all that it and its own files define."""
+    members = vars(import_module(module))
+    own = [name for name in members if getattr(members[name], "__module__", "").startswith(module)]
+    return set(members.get("__all__") or [name for name in own if not name.startswith("_")])
 
 
 def test_every_subject_file_has_a_page_that_shows_it_and_none_is_a_download(html):

@@ -50,7 +50,7 @@ def bootstrap(
     enough that rows that far apart are unrelated.
     """
     tables, n = _checked(statistic, data, groups, block)
-    members = None if groups is None else rows_by_label(as_groups(groups, n))
+    members = None if groups is None else rows_by_label(as_groups(groups, n))  # each group's rows
     random = np.random.default_rng(checks.seed_number(seed))
     resamples = checks.whole_number(resamples, "resamples", least=2)
 

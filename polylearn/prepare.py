@@ -61,8 +61,8 @@ class Numbers:
 def all_features(inputs: list[Words | Numbers], columns: dict[str, np.ndarray]) -> Matrix:
     """Every input's features, side by side."""
     checks.check_features({each.name: len(each.names) for each in inputs})  # not none, or thousands
-    features = [feature for each in inputs for feature in each.features(columns[each.name])]
-    return np.array(features, dtype=float).T
+    together = [feature for each in inputs for feature in each.features(columns[each.name])]
+    return np.array(together, dtype=float).T
 
 
 @dataclass(eq=False, repr=False)  # this writes __init__ for the four settings below
@@ -92,29 +92,29 @@ class Prepared(Regressor):
         # Least squares has no one answer if some features imply another, so leave those out.
         drop_redundant = isinstance(self.model, LeastSquares)
         inputs: list[Words | Numbers] = []
-        patterns_seen: list[list[int]] = []  # for each earlier column, the rows that it lacks
+        earlier_missing_rows: list[list[int]] = []  # one list for each column so far
         for name, column in columns.items():
             if name in kinds.categories:
                 inputs.append(Words(name, column, with_reference=drop_redundant))
                 continue
             missing_rows = np.flatnonzero(np.isnan(column)).tolist()
             flagged = len(missing_rows) > 0
-            if drop_redundant and missing_rows in patterns_seen:
+            if drop_redundant and missing_rows in earlier_missing_rows:
                 flagged = False  # columns that are missing in the same rows share one flag
-            patterns_seen.append(missing_rows)
+            earlier_missing_rows.append(missing_rows)
             inputs.append(Numbers(name, column, name in kinds.logs, flagged))
         Z = all_features(inputs, columns)
 
         checks.switch(self.log_target, "log_target")  # it must be True or False
-        Z, target = checked_rows(self.model, Z, log_of(y, "y") if self.log_target else y)
-        model = fit_copy(self.model, Z, target)
+        Z, y_to_fit = checked_rows(self.model, Z, log_of(y, "y") if self.log_target else y)
+        model = fit_copy(self.model, Z, y_to_fit)
         correction = None
         if self.log_target:  # exp of a mean log falls short of the mean. A factor makes that up.
             correction = float(y.sum() / np.exp(predictions_of(model, Z)).sum())
 
         self.model_, self.correction_ = model, correction
         self._inputs_, self._kinds_ = inputs, kinds
-        self.n_features_in_, self._names_ = len(inputs), column_names(X)  # to match new columns
+        self.n_features_in_, self._names_ = len(inputs), column_names(X)  # for predict to match
         return self
 
     def predict(self, X: Data) -> Vector:

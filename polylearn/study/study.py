@@ -76,7 +76,7 @@ class Method:
         # No rows could be spared. So repeat the whole choice without each fold (lesson 9).
         models = []
         with one_warning():
-            for training, _ in progress(self.plan.tests, "Testing"):
+            for training, _ in progress(self.plan.tests, "Testing"):  # (training, test) pairs
                 choice = self.choose(training) if self.choice.had_rivals else self.choice
                 models.append(self.fit(choice.best, training))
         return models
@@ -146,7 +146,7 @@ class Study:
         dataset = read_dataset(request, name)
         # Split: set the test rows aside before anything is judged by the target (lesson 4).
         plan = Plan(dataset.groups, checks.seed_number(seed), forward=dataset.is_series)
-        dataset = without_leaks(dataset, plan.development, keep=request.named)
+        dataset = without_leaks(dataset, plan.development, keep=request.named)  # drops copies of y
         del request  # and with it the file's text, which may be large
         self.table, self.inputs = dataset.as_table(), dataset.inputs.columns
         self.left_out = dataset.remarks.left_out
@@ -156,7 +156,7 @@ class Study:
         with one_warning():  # a warning that every fold gives is shown once
             self.choice = self._method.choice  # this cross-validates every candidate
             winner = self._method.model  # and this fits the best
-        self.model = taking_raw_rows(winner, dataset.X[plan.development])
+        self.model = taking_raw_rows(winner, dataset.X[plan.development])  # words and all
 
     @property
     def test(self) -> HeldOut:
@@ -197,7 +197,7 @@ class Study:
         X, predicted, notes = self._predict_with_notes(rows, reading)
         if caveat := intervals.caveat(level):
             notes = [f"{note}; {caveat}" if note else caveat for note in notes]
-        low, high = intervals.around(X, level, self._method.data.time_of(X))  # time, in a series
+        low, high = intervals.around(X, level, self._method.data.time_of(X))  # wider further ahead
         return predicted, low, high, notes
 
     def importance(self) -> dict[str, float]:

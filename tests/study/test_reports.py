@@ -76,7 +76,8 @@ def test_the_regression_table_is_that_of_statsmodels(groups):
     fit = ols("price ~ area + town + garden", table).fit(**how)
     [area] = [row for row in rows if row[0] == "area"]
     assert list(map(float, area[1:3])) == pytest.approx([fit.params.area, fit.bse.area], rel=5e-3)
-    assert ("clustered" in words) == (groups is not None) and "not the model" in words
+    assert ("clustered" in words) == (groups is not None)
+    assert "not the coefficients of the model that was tested" in words
 
 
 def test_a_small_tables_report_has_its_coverage_the_version_and_the_seed():

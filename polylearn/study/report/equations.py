@@ -63,9 +63,9 @@ def plain_table(method: Method) -> list[str | Cells]:
     except ValueError as error:
         return [f"None can be made for straight lines in every input. {error}"]
     said = [
-        "This is least squares with plain straight lines, on every row. It is not the model that "
-        "was tested. Each coefficient is for one unit more of its input, or for one category in "
-        "place of the one not listed, controlling for the other inputs."
+        "These are not the coefficients of the model that was tested, but of least squares with "
+        "plain straight lines and no logs, on every row. Each is for one unit more of its input, "
+        "or for one category in place of the one not listed, controlling for the other inputs."
     ]
     if plan.forward:
         said.append("In a time series, residuals linger, so these standard errors are too small.")

@@ -91,8 +91,8 @@ def on_importance(method: Method, main: Effects) -> list[str]:
         return ["The held-out rows do not show clearly that any input matters."]
     said = [
         "Each input was shuffled among held-out rows, to see how far the error rises without it. "
-        "Partial dependence is the mean prediction as that input moves and the others stay. It "
-        "describes the model, and does not show cause."
+        "Partial dependence is the mean prediction at typical values of that input, as the others "
+        "stay put. It describes the model, and does not show cause."
     ]
     others = {method.data.inputs.each[j].name: j for j in method.test.importance if j not in main}
     if more := [name for name, j in others.items() if _clearly_hurts(method, j)]:
@@ -134,7 +134,7 @@ def the_choice(method: Method) -> list[str | Cells]:
         f"are from {len(choice.folds)}-fold {way} on {len(method.plan.development):,} rows."
     ]
     if method.user_models:
-        said.append("The study's own best, of many on the same folds, is only for comparison.")
+        said.append("For comparison, the study also tried its own curves on the same folds.")
     elif own.mse_of(own.best) > own.mse.min():
         said.append("Others scored lower, but on so few rows their gain could be luck.")
     if not method.plan.nested:

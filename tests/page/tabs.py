@@ -256,8 +256,11 @@ def firefox(profile):
         port = json.loads(eventually(lambda: notice.exists() and notice.read_bytes()))["ws_port"]
         address = f"ws://127.0.0.1:{port}/session"
         connection = websocket.create_connection(address, timeout=120, suppress_origin=True)
-        send("session.new", capabilities={})
-        yield send
+        try:
+            send("session.new", capabilities={})
+            yield send
+        finally:
+            connection.shutdown()  # Left open, it would warn in whichever test collects it.
 
 
 def chromium_tabs(request, _):

@@ -37,16 +37,16 @@ class Choice:
         self._groups = plan.groups[np.concatenate([held_out for _, held_out in folds])]
         self._is_small = not plan.forward and len(set(self._groups)) < FEWEST_FOR_THE_LOWEST
         self._predictors: list[Predictor] = []  # one for each recipe, fold after fold
-        self._squares: list[Matrix] = []  # by fold, if the table is small
-        sse = []
+        self._squares: list[Matrix] = []  # by fold. A long table keeps only their sums.
         for training, held_out in progress(folds, "Comparing models"):
             X, y = data.X[held_out], data.y[held_out]
             predicted = self._predictions(data.inputs, data.X[training], data.y[training], X)
-            squares = [(y[:, None] - each) ** 2 for each in predicted]
-            self._squares += [np.hstack(squares)] if self._is_small else []
-            sse.append(np.concatenate([each.sum(axis=0) for each in squares]))
+            squares = ((y[:, None] - each) ** 2 for each in predicted)
+            if not self._is_small:
+                squares = (each.sum(axis=0, keepdims=True) for each in squares)
+            self._squares.append(np.hstack(list(squares)))
         sizes = np.array([len(held_out) for _, held_out in folds])
-        fold_mse = np.array(sse) / sizes[:, None]
+        fold_mse = np.array([each.sum(axis=0) for each in self._squares]) / sizes[:, None]
         rounding = EXACT * data.y[rows].var()
         self.mse = np.maximum(np.average(fold_mse, axis=0, weights=sizes), rounding)
         self.standard_error = error_of_folds(fold_mse.var(axis=0, ddof=1), len(folds))

@@ -245,7 +245,7 @@ def beside_grid_search(package: str, name: str, target: str) -> None:
         scores = [search.cv_results_[f"split{k}_test_score"] for k in range(len(folds))]
         return -np.average(scores, axis=0, weights=[len(held_out) for _, held_out in folds])
 
-    compare(f"{name}, {len(recipes)} candidates", ours, "GridSearchCV", timed(theirs), 1e-4, 10)
+    compare(f"{name}, {len(recipes)} candidates", ours, "GridSearchCV", timed(theirs), 1e-4)
 
 
 def run() -> None:

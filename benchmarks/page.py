@@ -41,8 +41,9 @@ def visit(browser, address, html, lesson):
         idle = weight() + gzipped(page.locator("#polylearn-page").text_content().encode())
         asked.clear()
         seconds = []
-        cells = page.locator(".pl-live-exercise").all()
-        for cell, verdict in zip(cells, shown(lesson, Verdict), strict=True):
+        cells, verdicts = page.locator(".pl-live-exercise"), shown(lesson, Verdict)
+        cells.nth(len(verdicts) - 1).wait_for()  # the editors are made after the page has loaded
+        for cell, verdict in zip(cells.all(), verdicts, strict=True):
             cell.scroll_into_view_if_needed()
             check = cell.locator(".cm-line", has_text=".check(").text_content()
             cell.get_by_role("textbox").fill(f"{verdict.solution}\n{check}")

@@ -4,6 +4,7 @@ import contextlib
 import os
 import re
 import shutil
+import socket
 import subprocess
 import sys
 import time
@@ -34,7 +35,7 @@ def chromium():
 
 @contextlib.contextmanager
 def server(command, home, ready, **variables):
-    """Run a server in `home`, and yield the first match of the pattern `ready` in its log."""
+    """Run a server in `home`, and yield what `ready` finds in its log, once it finds anything."""
     log = home / "server.log"
     with log.open("wb") as output:
         process = subprocess.Popen(
@@ -42,11 +43,11 @@ def server(command, home, ready, **variables):
         )
     try:
         deadline = time.monotonic() + 90
-        while not (found := re.search(ready, text := log.read_text("utf-8", errors="replace"))):
+        while not (found := ready(text := log.read_text("utf-8", errors="replace"))):
             if process.poll() is not None or time.monotonic() > deadline:
                 raise RuntimeError(text)
             time.sleep(0.1)
-        yield found[0]
+        yield found
     finally:
         process.terminate()
         process.wait()
@@ -58,7 +59,16 @@ def started_course(home, *arguments, command=POLYLEARN):
         f"JUPYTER_{name}_DIR": str(home / f".{name}") for name in ("CONFIG", "RUNTIME", "DATA")
     }
     command = [command, "start", *arguments, "--no-browser", "--port", "0", *SERVER_OPTIONS]
-    return server(command, home, r"http://127\.0\.0\.1:[1-9]\S+token=\w+", **private)
+    return server(command, home, _listening_address, **private)
+
+
+def _listening_address(log):
+    """Jupyter prints its address a moment before it listens there."""
+    if found := re.search(r"http://127\.0\.0\.1:([1-9]\d*)\S+token=\w+", log):
+        with contextlib.suppress(ConnectionRefusedError):
+            socket.create_connection(("127.0.0.1", int(found[1]))).close()
+            return found[0]
+    return None
 
 
 def open_lesson(page, address, name):

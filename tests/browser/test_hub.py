@@ -106,7 +106,7 @@ def hub(course, programs, tmp_path_factory):
     (folder / "hub.json").write_text(json.dumps(settings), encoding="utf-8")
     path = f"{programs}:{programs.parent}/node_modules/.bin:{os.environ['PATH']}"
     command = [programs / "jupyterhub", "--config", "hub.json"]
-    with driver.server(command, folder, "JupyterHub is now running", PATH=path):
+    with driver.server(command, folder, lambda log: "JupyterHub is now running" in log, PATH=path):
         yield public
 
 
